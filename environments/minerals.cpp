@@ -19,8 +19,12 @@ class Minerals : public RasterEnvironment {
     std::optional<Ticks> file_dwell;
 
     void declare(Declarations& options) {
-      options.add("width", size.width, "Pixels in a row.").between(1, most_raster_values);
-      options.add("height", size.height, "Rows of pixels.").between(1, most_raster_values);
+      options.add("width", size.width, "Pixels in a row.")
+          .between(1, most_raster_values)
+          .in_units("pixels");
+      options.add("height", size.height, "Rows of pixels.")
+          .between(1, most_raster_values)
+          .in_units("pixels");
       options.add("channels", size.channels, "Elements measured at each pixel.")
           .between(1, most_raster_channels);
       options.add("seed", seed, "Chooses the rock, whatever the study's seed.");
@@ -61,12 +65,11 @@ class Minerals : public RasterEnvironment {
   bool is_fixed() const override { return !options_.new_each_trial; }
 
   std::vector<std::string> describe() const override {
-    std::vector<std::string> lines = summarise(*draw({}));
-    lines.insert(lines.begin(),
-                 fmt::format("a generated rock of {} × {} pixels, {}", options_.size.width,
-                             options_.size.height,
-                             fixed_ ? "the same in every trial" : "new in each trial, such as:"));
-    return lines;
+    const auto raster = draw({});
+    const std::string heading = fmt::format(
+        "a generated rock of {} × {} pixels, {}", options_.size.width, options_.size.height,
+        fixed_ ? "the same in every trial" : "new in each trial, such as:");
+    return with_count_ranges({heading, dimensions(*raster)}, *raster);
   }
 
  private:

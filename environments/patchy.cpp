@@ -1,7 +1,9 @@
 // An endless transect whose classes arrive at random, each with its own chance that a sample
 // succeeds. Both may change at set times. This is the world of Furlong and Dille.
+#include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 
 #include <fmt/core.h>
 
@@ -13,6 +15,20 @@
 
 namespace sortie {
 namespace {
+
+/// The share of the sites that have the rarest label, of those that come at all.
+double rarest_label(const std::vector<double>& arrival, const PatchyOptions& options) {
+  std::vector<double> weights = arrival;
+  for (std::size_t label = 0; options.confusion && label < weights.size(); ++label) {
+    weights[label] = 0;
+    for (std::size_t k = 0; k < arrival.size(); ++k) {
+      const std::vector<double>& row = (*options.confusion)[k];
+      weights[label] += arrival[k] * row[label] / std::accumulate(row.begin(), row.end(), 0.0);
+    }
+  }
+  std::erase(weights, 0.0);
+  return std::ranges::min(weights) / std::accumulate(weights.begin(), weights.end(), 0.0);
+}
 
 class Patchy final : public TransectEnvironment {
  public:
@@ -40,6 +56,7 @@ class Patchy final : public TransectEnvironment {
       if (change->arrival) arrival = *change->arrival;
       add_regime(time, arrival, change->success.value_or(regimes.back().success));
     }
+    longest_gap = 1 / (rarest_label(arrival, options) * (1 - options.persistence));
   }
 
   std::unique_ptr<Transect> open() const override;

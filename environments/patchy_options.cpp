@@ -5,7 +5,9 @@
 namespace sortie {
 
 void PatchyOptions::Change::declare(Declarations& options) {
-  options.add("at_time", at_time, "Encounters from this time on meet the new rates.").required();
+  options.add("at_time", at_time, "Encounters from this time on meet the new rates.")
+      .required()
+      .in_words("time of change");
   options.add("arrival", arrival, "New arrival weights.").at_least(0);
   options.add("success", success, "New success rates.").between(0, 1);
 }

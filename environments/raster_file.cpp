@@ -155,32 +155,39 @@ class RasterFile : public RasterEnvironment {
         return timed;
       });
     }
-    heading_ = fmt::format("{}: {}", options.file, scan->description);
-    notes_ = scan->notes;
+    Notes read = scan->notes;
 
     if (options.crop) {
       const std::size_t before = raster_->points();
       raster_ =
           once({"crop"}, [&] { return crop(*raster_, options.crop->low(), options.crop->high()); });
-      notes_.leave_out(before - raster_->points(), "point", "outside `crop`");
+      read.leave_out(before - raster_->points(), "point", "outside `crop`");
     }
     if (options.bin > 1) {
       const std::size_t before = raster_->points();
       raster_ = once({"bin"}, [&] { return bin(*raster_, options.bin); });
-      notes_.lines.push_back(
+      read.lines.push_back(
           fmt::format("each point is the sum of {0} × {0} in the file", options.bin));
-      notes_.leave_out(before - raster_->points() * options.bin * options.bin, "point",
-                       "in no complete block");
+      read.leave_out(before - raster_->points() * options.bin * options.bin, "point",
+                     "in no complete block");
     }
     if (raster_->file_dwell) {
-      notes_.lines.push_back(fmt::format("each point's counts took {}{}",
-                                         readable(*raster_->file_dwell),
-                                         options.file_dwell ? "" : ", by the mean live time"));
+      read.lines.push_back(fmt::format("each point's counts took {}{}",
+                                       readable(*raster_->file_dwell),
+                                       options.file_dwell ? "" : ", by the mean live time"));
     }
     if (!options.random_window.empty()) {
       const Position size{options.random_window[0], options.random_window[1]};
       windows_ = once({"random_window"}, [&] { return RandomWindows(*raster_, size); });
+      const std::size_t fewest = windows_->fewest_points();
+      read.lines.push_back(fmt::format(
+          "each trial draws a window of {}{} from {}",
+          fewest < windows_->most_points() ? fmt::format("{} to ", fewest) : "",
+          counted(windows_->most_points(), "point"), counted(windows_->places(), "place")));
     }
+    notes = {fmt::format("{}: {}", options.file, scan->description),
+             *once({"file"}, [&] { return dimensions(*raster_); })};
+    notes.insert(notes.end(), read.lines.begin(), read.lines.end());
   }
 
   std::shared_ptr<const Raster> draw(Trial trial) const override {
@@ -193,25 +200,11 @@ class RasterFile : public RasterEnvironment {
 
   bool is_fixed() const override { return !windows_ || windows_->places() == 1; }
 
-  std::vector<std::string> describe() const override {
-    std::vector<std::string> lines = summarise(*raster_);
-    lines.insert(lines.begin(), heading_);
-    lines.insert(lines.end(), notes_.lines.begin(), notes_.lines.end());
-    if (windows_) {
-      const std::size_t fewest = windows_->fewest_points();
-      lines.push_back(fmt::format("each trial draws a window of {}{} from {}",
-                                  fewest < most_points() ? fmt::format("{} to ", fewest) : "",
-                                  counted(most_points(), "point"),
-                                  counted(windows_->places(), "place")));
-    }
-    return lines;
-  }
+  std::vector<std::string> describe() const override { return with_count_ranges(notes, *raster_); }
 
  private:
   std::shared_ptr<const Raster> raster_;
   std::shared_ptr<const RandomWindows> windows_;
-  std::string heading_;
-  Notes notes_;
 };
 
 const RegisterEnvironment<RasterFile> registration(

@@ -30,10 +30,13 @@ std::string extent(const Raster& raster) {
                      raster.position_unit.empty() ? "" : " (" + raster.position_unit + ")");
 }
 
-std::vector<std::string> summarise(const Raster& raster) {
+std::string dimensions(const Raster& raster) {
+  return fmt::format("{}, {}; {}", counted(raster.points(), "point"),
+                     counted(raster.channels.size(), "channel"), extent(raster));
+}
+
+std::vector<std::string> with_count_ranges(std::vector<std::string> lines, const Raster& raster) {
   const std::size_t channels = raster.channels.size();
-  std::vector<std::string> lines{fmt::format("{}, {}; {}", counted(raster.points(), "point"),
-                                             counted(channels, "channel"), extent(raster))};
   std::vector<double> lows(channels, HUGE_VAL);
   std::vector<double> highs(channels);
   std::vector<double> sums(channels);

@@ -11,7 +11,10 @@ namespace sortie {
 /// Such as "x from 0 to 179, y from 0 to 169 (pixel)".
 std::string extent(const Raster& raster);
 
-/// A line each.
-std::vector<std::string> summarise(const Raster& raster);
+/// Its points, channels and extent.
+std::string dimensions(const Raster& raster);
+
+/// `lines`, and then the range of counts in each channel.
+std::vector<std::string> with_count_ranges(std::vector<std::string> lines, const Raster& raster);
 
 }  // namespace sortie

@@ -73,15 +73,17 @@ class Survey : public TransectEnvironment {
     std::string file;
     std::string class_column = "class";
     std::string outcome_column = "outcome";
-    std::string order = "file";
+    std::string order = "shuffle";
 
     void declare(Declarations& options) {
       options.add("file", file, "A table with one row per encounter.").required();
       options.add("class_column", class_column, "The column that names each row's class.");
       options.add("outcome_column", outcome_column,
                   "The column of outcomes: 1 or 0, yes or no, true or false.");
-      options.add("order", order, "Meet the rows as written, or shuffled anew for each trial.")
-          .one_of({"file", "shuffle"});
+      options
+          .add("order", order,
+               "Meet the rows in a new order in each trial, or as written, which is one mission.")
+          .one_of({"shuffle", "file"});
     }
   };
 
@@ -94,28 +96,29 @@ class Survey : public TransectEnvironment {
     for (const Log::Tally& tally : log_->tallies)
       rates.push_back(1.0 * tally.successes / tally.rows);
     is_recorded = true;
+    is_one_mission = options.order == "file";
+    notes = {fmt::format("{}: {} in {}, {}", options.file, counted(log_->sites.size(), "row"),
+                         counted(classes.size(), "class", "classes"),
+                         is_one_mission ? "met in the file's order" : "shuffled per trial")};
+    if (!log_->unused_columns.empty()) {
+      notes.push_back("columns not used: " + listed(log_->unused_columns, "and"));
+    }
   }
 
   std::unique_ptr<Transect> open() const override {
-    if (options_.order == "shuffle") return std::make_unique<Shuffled>(log_->sites);
-    return std::make_unique<InFileOrder>(log_->sites);
+    if (is_one_mission) return std::make_unique<InFileOrder>(log_->sites);
+    return std::make_unique<Shuffled>(log_->sites);
   }
 
   std::vector<std::string> describe() const override {
     constexpr std::size_t most_listed = 30;
-    std::vector<std::string> lines{
-        fmt::format("{}: {} in {}, {}", options_.file, counted(log_->sites.size(), "row"),
-                    counted(classes.size(), "class", "classes"),
-                    options_.order == "file" ? "met in the file's order" : "shuffled per trial")};
+    std::vector<std::string> lines = notes;
     for (std::size_t i = 0; i < std::min(classes.size(), most_listed); ++i) {
       lines.push_back(fmt::format("{}: {}, success rate {:.3f}", classes[i],
                                   counted(log_->tallies[i].rows, "row"), regimes[0].success[i]));
     }
     if (classes.size() > most_listed) {
       lines.push_back(fmt::format("and {} more", classes.size() - most_listed));
-    }
-    if (!log_->unused_columns.empty()) {
-      lines.push_back("columns not used: " + listed(log_->unused_columns, "and"));
     }
     return lines;
   }
@@ -146,12 +149,7 @@ class Survey : public TransectEnvironment {
       log.tallies[label].successes += success;
     }
     log.classes = names.names();
-    for (std::size_t column = 0; column < table.headings().size(); ++column) {
-      const std::string& heading = table.headings()[column];
-      if (column != class_column && column != outcome_column && !heading.empty()) {
-        log.unused_columns.push_back(heading);
-      }
-    }
+    log.unused_columns = table.headings_besides({class_column, outcome_column});
     return log;
   }
 

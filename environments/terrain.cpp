@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -51,11 +50,8 @@ class TerrainMap final : public TerrainEnvironment {
     }
     find_lines();
     read_rates(table);
-    if (regions.empty()) {
-      fixed_rates = success[0];
-    } else if (recorded) {
-      fixed_rates = mean_rates(1, [&](MapCell cell) { return recorded->labels[grid.index(cell)]; });
-    }
+    weigh_regions();
+    if (recorded) note_file();
   }
 
   std::unique_ptr<Terrain> draw(Trial trial) const override;
@@ -66,10 +62,8 @@ class TerrainMap final : public TerrainEnvironment {
 
   std::vector<std::string> describe() const override {
     constexpr std::size_t most_listed = 30;
-    std::vector<std::string> text{fmt::format("{}: {} × {} cells of {:.4g} × {:.4g} m; x {}, y {}",
-                                              options_.file.value_or("a new map for each trial"),
-                                              grid.x.cells, grid.y.cells, grid.x.metres,
-                                              grid.y.metres, grid.x.extent(), grid.y.extent())};
+    std::vector<std::string> text = notes;
+    if (!recorded) text.push_back("a new map for each trial: " + dimensions());
     for (std::size_t k = 0; k < std::min(classes.size(), most_listed); ++k) {
       text.push_back(fmt::format("{}: {}success rate {:.3f}", classes[k],
                                  recorded ? counted(recorded->cells[k], "cell") + ", " : "",
@@ -86,30 +80,68 @@ class TerrainMap final : public TerrainEnvironment {
 
   std::int32_t patch_size() const { return options_.patch_size.value_or(8); }
 
-  /// Each class's mean rate over every `stride`-th cell. One that has none keeps its plain rate.
-  template <class Label>
-  std::vector<double> mean_rates(std::size_t stride, const Label& label) const {
-    std::vector<double> sums(classes.size());
-    std::vector<double> cells(sums.size());
-    for (std::size_t index = 0; index < grid.cells(); index += stride) {
-      const auto [row, column] = std::div(static_cast<std::int32_t>(index), grid.x.cells);
-      const std::uint32_t k = label(MapCell{column, row});
-      if (k == Terrain::unmapped) continue;
-      sums[k] += success[region_of({column, row})][k];
-      cells[k] += 1;
-    }
-    for (std::size_t k = 0; k < sums.size(); ++k) {
-      sums[k] = cells[k] > 0 ? sums[k] / cells[k] : success[0][k];
-    }
-    return sums;
-  }
-
   std::shared_ptr<const ClassMap> recorded;  ///< Null for a generated map,
   std::optional<WeightedChoice> cover;       ///< which has this instead.
   std::vector<std::vector<double>> success;  ///< By `region_of`, and then by class.
-  std::vector<double> fixed_rates;           ///< The true rates, unless they differ by trial.
 
  private:
+  std::string dimensions() const {
+    return fmt::format("{} × {} cells of {:.4g} × {:.4g} m; x {}, y {}", grid.x.cells, grid.y.cells,
+                       grid.x.metres, grid.y.metres, grid.x.extent(), grid.y.extent());
+  }
+
+  void note_file() {
+    notes = {fmt::format("{}: {}; {}", options_.file.value_or(""), dimensions(),
+                         counted(classes.size(), "class", "classes"))};
+    if (const std::size_t holes = std::ranges::count(recorded->labels, Terrain::unmapped);
+        holes > 0) {
+      notes.push_back(fmt::format("left out {}: no row, or no class", counted(holes, "cell")));
+    }
+    if (!recorded->unused_columns.empty()) {
+      notes.push_back("columns not used: " + listed(recorded->unused_columns, "and"));
+    }
+  }
+
+  /// By `region_of`, and then by class. Any class may lie anywhere on a generated map, so there
+  /// each is given every cell. Without regions the numbers do not matter, and are 1.
+  std::vector<double> count_cells() const {
+    std::vector<double> cells((regions.size() + 1) * classes.size(), regions.empty() ? 1 : 0);
+    if (regions.empty()) return cells;
+    std::vector<std::size_t> row_regions(grid.x.cells);
+    for (std::int32_t row = 0; row < grid.y.cells; ++row) {
+      std::ranges::fill(row_regions, 0);
+      for (std::size_t i = 0; i < regions.size(); ++i) {
+        const auto [first, last] = regions[i];
+        if (row < first.row || row > last.row) continue;
+        std::fill(&row_regions[first.column], &row_regions[last.column] + 1, i + 1);
+      }
+      for (std::int32_t column = 0; column < grid.x.cells; ++column) {
+        const std::uint32_t label = recorded ? recorded->labels[grid.index({column, row})] : 0;
+        if (label != Terrain::unmapped) cells[row_regions[column] * classes.size() + label] += 1;
+      }
+    }
+    for (auto region = cells.begin(); !recorded && region != cells.end();
+         region += classes.size()) {
+      std::fill_n(region, classes.size(), double{*region});
+    }
+    return cells;
+  }
+
+  void weigh_regions() {
+    const std::vector<double> cells = count_cells();
+    const double all = std::accumulate(cells.begin(), cells.end(), 0.0);
+    for (std::size_t region = 0; region < success.size(); ++region) {
+      const auto own = std::span(cells).subspan(region * classes.size(), classes.size());
+      const double share = std::accumulate(own.begin(), own.end(), 0.0) / all;
+      for (std::size_t k = 0; k < own.size(); ++k) {
+        truth.places.push_back(truth.rates.size());
+        if (own[k] == 0) continue;
+        truth.rates.push_back(success[region][k]);
+        truth.shares.push_back(share);
+      }
+    }
+  }
+
   void load(const Section& section, InputFiles& files) {
     const Options& o = options_;
     is_recorded = !o.success;
@@ -194,23 +226,11 @@ class TerrainMap final : public TerrainEnvironment {
   Options options_;
 };
 
-/// Picks so few cells of a large map that a trial costs little more than the ground it covers.
-/// Having no factor in common with the width, it favours no column.
-std::size_t even_stride(const MapGrid& grid) {
-  constexpr std::size_t most_cells = 250'000;
-  std::size_t stride = (grid.cells() + most_cells - 1) / most_cells;
-  while (std::gcd(stride, grid.x.cells) != 1) ++stride;
-  return stride;
-}
-
 class TrialTerrain final : public Terrain {
  public:
   TrialTerrain(const TerrainMap& map, Trial trial)
-      : map_(map), outcomes_(trial, Purpose("terrain/outcomes")), rates_(map.fixed_rates) {
+      : map_(map), outcomes_(trial, Purpose("terrain/outcomes")) {
     if (map.cover) patches_.emplace(trial, map.grid.x.cells, map.patch_size(), *map.cover);
-    if (!rates_.empty()) return;
-    rates_ =
-        map.mean_rates(even_stride(map.grid), [&](MapCell cell) { return patches_->label(cell); });
   }
 
   std::uint32_t label(MapCell cell) const override {
@@ -224,13 +244,10 @@ class TrialTerrain final : public Terrain {
     return happens(outcomes_[index], chance_threshold(rate));
   }
 
-  std::vector<double> true_rates() const override { return rates_; }
-
  private:
   const TerrainMap& map_;
   std::optional<Patches> patches_;
   RandomField outcomes_;
-  std::vector<double> rates_;
 };
 
 std::unique_ptr<Terrain> TerrainMap::draw(Trial trial) const {

@@ -40,16 +40,20 @@ void TerrainOptions::declare(Declarations& options) {
   options.add("class_column", class_column, "The file's column of classes.");
   options.add("outcome_column", outcome_column,
               "Its column of outcomes, unless `success` is given.");
-  options.add("width", width, "Cells in a row of a generated map.").between(1, most_map_cells);
-  options.add("height", height, "Its rows.").between(1, most_map_cells);
+  options.add("width", width, "Cells in a row of a generated map.")
+      .between(1, most_map_cells)
+      .in_units("cells");
+  options.add("height", height, "Its rows.").between(1, most_map_cells).in_units("cells");
   options.add("patch_size", patch_size, "Cells across a typical patch of one class; else 8.")
-      .between(1, 1e6);
+      .between(1, 1e6)
+      .in_units("cells");
   options.add("cover", cover, "Each class's share of the patches, as weights. Equal if not given.")
       .at_least(0);
   options
       .add("cell_size", cell_size,
            "A cell's width in metres. If not given, the map's coordinates are metres.")
-      .above(0);
+      .above(0)
+      .in_units("m");
   options.add("classes", classes, "Names for the classes, in the order of `success`.");
   options.add("success", success, "Each class's chance that a sample succeeds.").between(0, 1);
   options.add("region", region,

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "analysis/output/text_table.hpp"
+#include "analysis/statistics/design.hpp"
 #include "scenarios/study_options.hpp"
 #include "scenarios/worlds/worlds.hpp"
 #include "sim/errors.hpp"
@@ -188,8 +189,11 @@ std::string describe_study(const Study& study) {
   }
 
   text += fmt::format("Policies: {}\n", listed(catalog.policies(), "and"));
-  text += fmt::format("Verdict on {}, against {}\n", listed(catalog.verdict_metrics, "and"),
-                      catalog.baseline());
+  std::vector<Factor> factors = factors_of(catalog, {});
+  const Factor compared = take_factor(factors, default_factor(catalog, factors), "analysis.by");
+  text += fmt::format("Verdict on {}, against {}{}\n", listed(catalog.verdict_metrics, "and"),
+                      compared.name == "policy" ? "" : compared.name + " = ",
+                      to_label(compared.levels[default_baseline(catalog, compared)].value));
   return text + fmt::format("{} × {} × {} = {}\n", counted(grid.points(), "sweep point"),
                             counted(catalog.policies().size(), "policy", "policies"),
                             counted(catalog.trials(), "trial"),

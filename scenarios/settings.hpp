@@ -51,10 +51,10 @@ class Settings {
   /// The registry's entry for `environment.type`.
   const Entry& environment_entry();
 
-  /// `Environment` is the interface of the entry's family.
-  template <class Environment>
-  std::shared_ptr<const Environment> environment() {
-    return std::static_pointer_cast<const Environment>(
+  /// `Interface` is the interface of the entry's family.
+  template <class Interface>
+  std::shared_ptr<const Interface> environment() {
+    return std::static_pointer_cast<const Interface>(
         component(part({"environment"}), Role::environment, ""));
   }
 
@@ -73,10 +73,10 @@ class Settings {
   Contender<Maker> policy_at(const KeyPath& path, const typename Interface::Briefing& briefing) {
     return policy<Interface, Maker>(part(path), briefing);
   }
-  template <class Environment>
-  std::shared_ptr<const Environment> environment_at(const KeyPath& path) {
-    return std::static_pointer_cast<const Environment>(
-        component(part(path), Role::environment, Environment::family));
+  template <class Interface>
+  std::shared_ptr<const Interface> environment_at(const KeyPath& path) {
+    return std::static_pointer_cast<const Interface>(
+        component(part(path), Role::environment, Interface::family));
   }
 
   /// Whether a case or the sweep changes this key, such as "mission.long_dwell".

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "sim/clock.hpp"
+#include "sim/environment.hpp"
 #include "sim/results.hpp"
 #include "sim/trace.hpp"
 #include "sim/value.hpp"
@@ -42,6 +44,11 @@ class Simulation {
     std::vector<std::string> verdict_metrics;
     /// Where sweep points differ in that, the choice of a point that insists is taken.
     bool insists_on_metrics = false;
+    /// Every trial meets the same sites in the same order.
+    bool is_one_mission = false;
+    /// The metrics that cannot say which is better here, each with a sentence on why.
+    std::map<std::string, std::string> unranked_metrics = {};
+    std::vector<const Environment*> environments = {};
   };
 
   virtual ~Simulation() = default;

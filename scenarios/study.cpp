@@ -2,15 +2,19 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
+#include "analysis/statistics/design.hpp"
 #include "scenarios/plug_ins.hpp"
 #include "scenarios/study_options.hpp"
+#include "scenarios/swept_keys.hpp"
 #include "scenarios/worlds/worlds.hpp"
 #include "sim/build.hpp"
 #include "sim/errors.hpp"
 #include "sim/interruption.hpp"
+#include "sim/value_text.hpp"
 
 namespace sortie {
 namespace {
@@ -138,7 +142,7 @@ std::unique_ptr<Simulation> prepare_point(const World& world, Settings& settings
 
 }  // namespace
 
-Study::Study(Scenario scenario) : scenario_(std::move(scenario)) {
+Study::Study(Scenario scenario, InputFiles::Checksums inputs) : scenario_(std::move(scenario)) {
   const Section root(scenario_.tree(), "", {});
   const Sweep sweep(scenario_);
   const Grid& grid = sweep.grid();
@@ -155,7 +159,7 @@ Study::Study(Scenario scenario) : scenario_(std::move(scenario)) {
                                     counted(most_missions, "mission")));
   }
 
-  InputFiles files(scenario_.folder());
+  InputFiles files(scenario_.folder(), std::move(inputs));
   Settings settings(scenario_, sweep, files);
   const World& world = world_of(settings);
   check_top_level(root, sweep, {&world, 1});
@@ -180,21 +184,57 @@ Study::Study(Scenario scenario) : scenario_(std::move(scenario)) {
   catalog_.folder = std::filesystem::absolute(scenario_.folder() / ".").lexically_normal();
   catalog_.inputs = files.checksums();
   note_code(catalog_, settings);
-  choose_verdict_metrics();
+  catalog_.swept_keys = label_swept_keys(catalog_, world);
+  gather_traits();
+  check_question();
 }
 
-void Study::choose_verdict_metrics() {
+void Study::gather_traits() {
+  constexpr std::size_t most_noted = 24;
+  std::set<std::vector<std::string>> noted;
+  catalog_.is_one_mission = true;
   for (const auto& simulation : simulations_) {
     Simulation::Traits traits = simulation->traits();
     catalog_.is_fixed_world |= traits.is_fixed_world;
+    catalog_.is_one_mission &= traits.is_one_mission;
+    catalog_.unranked_metrics.merge(traits.unranked_metrics);
     if (traits.insists_on_metrics) catalog_.required_metrics = traits.verdict_metrics;
     if (catalog_.verdict_metrics.empty() || traits.insists_on_metrics) {
       catalog_.verdict_metrics = std::move(traits.verdict_metrics);
     }
+    for (const Environment* environment : traits.environments) {
+      if (noted.size() > most_noted || !noted.insert(environment->notes).second) continue;
+      const std::vector<std::string> rest{"Further sweep points read other data."};
+      const std::vector<std::string>& lines = noted.size() > most_noted ? rest : environment->notes;
+      catalog_.notes.insert(catalog_.notes.end(), lines.begin(), lines.end());
+    }
   }
+  std::erase_if(catalog_.verdict_metrics,
+                [&](const std::string& name) { return catalog_.unranked_metrics.contains(name); });
+}
+
+void Study::check_question() {
   const Section analysis = Section(scenario_.tree(), "")["analysis"];
+  const std::vector<Factor> factors = factors_of(catalog_, {});
+  if (const Section by = analysis["by"]; !by.value().is_null()) {
+    std::vector<std::string> names;
+    names.reserve(factors.size());
+    for (const Factor& factor : factors) names.push_back(factor.name);
+    check_name(by, by.value().text(), names, "thing to compare");
+  }
   if (const Section baseline = analysis["baseline"]; !baseline.value().is_null()) {
-    check_name(baseline, baseline.value().text(), catalog_.policies(), "policy");
+    const std::string name = to_label(baseline.value());
+    const std::string by = analysis["by"].value().is_null() ? default_factor(catalog_, factors)
+                                                            : analysis["by"].value().text();
+    const Factor& compared = *std::ranges::find(factors, by, &Factor::name);
+    std::vector<std::string> allowed = catalog_.policies();
+    if (by != "policy") {
+      for (const Factor::Level& level : compared.levels) allowed.push_back(to_label(level.value));
+    }
+    // `--set` may have pinned the key to another value.
+    const bool is_value = by != "policy" && (compared.levels.size() == 1 || compared.match(name));
+    if (!is_value)
+      check_name(baseline, name, allowed, by == "policy" ? "policy" : "policy or value");
   }
   if (const Section metric = analysis["metric"]; !metric.value().is_null()) {
     std::vector<std::string> names;

@@ -8,20 +8,23 @@
 #include "analysis/store/catalog.hpp"
 #include "scenarios/scenario.hpp"
 #include "scenarios/simulation.hpp"
+#include "sim/input_files.hpp"
 
 namespace sortie {
 
 class Study {
  public:
-  /// Throws an InputError that names the file, line and key at fault.
-  explicit Study(Scenario scenario);
+  /// Throws an InputError that names the file, line and key at fault. With the `inputs` of another
+  /// study of this scenario, it also refuses a data file that has changed since.
+  explicit Study(Scenario scenario, InputFiles::Checksums inputs = {});
 
   const Scenario& scenario() const { return scenario_; }
   const Catalog& catalog() const { return catalog_; }
   const Simulation& at(std::size_t point) const { return *simulations_[point]; }
 
  private:
-  void choose_verdict_metrics();
+  void gather_traits();
+  void check_question();
 
   Scenario scenario_;
   Catalog catalog_;

@@ -40,12 +40,17 @@ struct MissionOptions {
 };
 
 struct AnalysisOptions {
-  std::optional<std::string> baseline;
+  std::optional<std::string> by;
+  Value baseline;
   std::optional<std::string> metric;
 
   void declare(Declarations& options) {
-    options.add("baseline", baseline, "The policy that others are compared with; else the first.");
-    options.add("metric", metric, "What the verdict rests on; else one that suits the world.");
+    options.add("by", by,
+                "What the verdict compares: policy, case or a swept key. Else the policies; with "
+                "only one, the one thing that varies.");
+    options.add("baseline", baseline,
+                "The policy, or the value of `by`, that others are compared with; else the first.");
+    options.add("metric", metric, "What the verdict rests on; else two that suit the world.");
   }
 };
 

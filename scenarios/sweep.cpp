@@ -18,8 +18,8 @@ std::vector<Sweep::Override> overrides_in(const Value& table) {
 
 void check_may_vary(const Sweep::Override& key) {
   const Section section(*key.value, join_key(key.path));
-  for (const char* shared :
-       {"title", "trials", "sweep", "cases", "analysis.baseline", "analysis.metric"}) {
+  for (const char* shared : {"title", "trials", "sweep", "cases", "analysis.baseline",
+                             "analysis.by", "analysis.metric"}) {
     if (overlap(key.path, split_key(shared)))
       section.fail("belongs to the whole study, and cannot vary");
   }

@@ -77,7 +77,10 @@ void InputFiles::record(const fs::path& located, std::string_view bytes) {
   // `locate` put the folder in front, unless the scenario gave an absolute path.
   const std::string folder = (folder_ / "").string();
   const std::string name = located.string();
-  checksums_[name.starts_with(folder) ? name.substr(folder.size()) : name] = checksum(bytes);
+  const std::string sum = checksum(bytes);
+  const std::string key = name.starts_with(folder) ? name.substr(folder.size()) : name;
+  if (checksums_.try_emplace(key, sum).first->second == sum) return;
+  throw InputError(name + " has changed since the run began");
 }
 
 }  // namespace sortie

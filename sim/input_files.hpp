@@ -40,7 +40,11 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 class InputFiles {
  public:
-  explicit InputFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  using Checksums = std::map<std::string, std::string>;
+
+  /// `known` are the checksums of an earlier reading, which this one must repeat.
+  explicit InputFiles(std::filesystem::path folder, Checksums known = {})
+      : folder_(std::move(folder)), checksums_(std::move(known)) {}
 
   /// Where a path that the scenario gives leads.
   std::filesystem::path locate(const std::filesystem::path& written) const;
@@ -48,7 +52,8 @@ class InputFiles {
   /// The bytes of a located file. Whatever shapes results must be read through here.
   std::string read(const std::filesystem::path& located);
 
-  /// Counts other bytes as an input under that path, such as the names of a folder's files.
+  /// Counts other bytes as an input under that path, such as the names of a folder's files. Throws
+  /// an InputError if they differ from those last seen there.
   void record(const std::filesystem::path& located, std::string_view bytes);
 
   /// What `load` returned the first time that `key` was asked for. A key names one type.
@@ -60,12 +65,12 @@ class InputFiles {
   }
 
   /// Of every file read, by its path from the scenario's folder.
-  const std::map<std::string, std::string>& checksums() const { return checksums_; }
+  const Checksums& checksums() const { return checksums_; }
 
  private:
   std::filesystem::path folder_;
+  Checksums checksums_;
   std::map<std::string, std::shared_ptr<const void>> loaded_;
-  std::map<std::string, std::string> checksums_;
 };
 
 }  // namespace sortie

@@ -119,6 +119,16 @@ Option& Option::one_of(std::vector<std::string> names) {
   return *this;
 }
 
+Option& Option::in_units(std::string text) {
+  unit = std::move(text);
+  return *this;
+}
+
+Option& Option::in_words(std::string text) {
+  words = std::move(text);
+  return *this;
+}
+
 std::string Option::allowed() const {
   std::string text = list_depth > 0 ? "a list of " : "";
   for (int depth = 1; depth < list_depth; ++depth) text += "lists of ";

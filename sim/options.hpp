@@ -41,6 +41,8 @@ struct Option {
   std::vector<std::string> choices;
   Value default_value;         ///< Filled in by `Declarations::describe`.
   std::vector<Option> fields;  ///< The options inside a table.
+  std::string unit;            ///< For the figures of a sweep, as are
+  std::string words;           ///< these, where the name is not plain enough.
 
   Option& required();
   Option& at_least(double bound);
@@ -49,6 +51,8 @@ struct Option {
   Option& below(double bound);
   Option& between(double lowest, double highest) { return at_least(lowest).at_most(highest); }
   Option& one_of(std::vector<std::string> names);
+  Option& in_units(std::string name);
+  Option& in_words(std::string text);
 
   /// In words, such as "a list of numbers from 0 to 1".
   std::string allowed() const;
@@ -159,7 +163,7 @@ struct OptionType<std::string> : ScalarOptionType<std::string, Option::Type::tex
 template <>
 struct OptionType<Ticks> {
   static void shape(Option& option) {
-    option.between(0, longest_seconds).type = Option::Type::time;
+    option.between(0, longest_seconds).in_units("s").type = Option::Type::time;
   }
   static Ticks read(const Section& in, const Option& option) {
     return to_ticks(read_scalar(in, option).number());

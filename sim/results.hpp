@@ -4,6 +4,7 @@
 #include <limits>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace sortie {
@@ -19,8 +20,18 @@ struct Column {
   Better better = Better::neither;
   /// It drifts with the number of samples, so it cannot rank different sample budgets.
   bool needs_equal_samples = false;
+  /// What a figure calls it. If empty, the name with spaces for underscores.
+  std::string words = {};
 
-  bool operator==(const Column&) const = default;
+  Column in_words(std::string text) const {
+    return {name, unit, better, needs_equal_samples, std::move(text)};
+  }
+
+  /// Wording makes no difference to what a column holds.
+  bool operator==(const Column& other) const {
+    return name == other.name && unit == other.unit && better == other.better &&
+           needs_equal_samples == other.needs_equal_samples;
+  }
 };
 
 /// A study's first table is "missions", with one row of metrics per mission. The others

@@ -13,13 +13,21 @@
 namespace sortie {
 namespace {
 
+/// Of the sampled points' true spectra, since noise in their readings would pass for variety.
+double final_entropy(const RasterRecord& record) {
+  const Spectra truth = record.raster().spectra();
+  RunningEntropy running(truth.channels);
+  for (const Pick& pick : record.picks) running.add(truth[pick.point]);
+  return running.entropy();
+}
+
 /// The largest entropy of any first two or more samples. With fewer, it is the entropy itself.
 double peak_entropy(const RasterRecord& record) {
-  const Spectra readings = record.readings();
-  RunningEntropy running(readings.channels);
+  const Spectra truth = record.raster().spectra();
+  RunningEntropy running(truth.channels);
   double peak = running.entropy();
-  for (std::size_t k = 0; k < readings.size(); ++k) {
-    running.add(readings[k]);
+  for (const Pick& pick : record.picks) {
+    running.add(truth[pick.point]);
     peak = std::max(peak, running.entropy());
   }
   return peak;
@@ -34,13 +42,21 @@ std::vector<std::size_t> sampled_points(const RasterRecord& record) {
   return points;
 }
 
-/// Equations 12 and 13, averaged over the unsampled points.
+/// Equations 12 and 13, averaged over the unsampled points. Noisy readings span a wider cone than
+/// the rock does, so they only choose the weights, and the true spectra are mixed.
 double mean_residual(const Measurements& measurements, const std::vector<std::size_t>& sampled) {
   const Spectra truth = measurements.raster().spectra();
   if (sampled.size() == truth.size()) return 0;
   std::vector<double> readings;
-  for (const std::size_t point : sampled) measurements.read(point, readings);
-  std::vector<double> distances = cone_distances({readings, truth.channels}, truth);
+  std::vector<double> samples;
+  for (const std::size_t point : sampled) {
+    measurements.read(point, readings);
+    samples.insert(samples.end(), truth[point].begin(), truth[point].end());
+  }
+  std::vector<double> distances =
+      readings == samples
+          ? cone_distances({samples, truth.channels}, truth)
+          : mixture_distances({readings, truth.channels}, {samples, truth.channels}, truth);
   for (const std::size_t point : sampled) distances[point] = 0;
   return std::accumulate(distances.begin(), distances.end(), 0.0) /
          static_cast<double>(truth.size() - sampled.size());
@@ -90,14 +106,12 @@ double map_error(const RasterRecord& record) {
 using Register = RegisterMetric<RasterRecord>;
 
 const Register registrations[] = {
-    {{"samples"},
-     "Long dwells taken.",
+    {Column{"samples"}.in_words("samples taken"), "Long dwells taken.",
      [](const RasterRecord& record) { return record.picks.size(); }},
     {{"time_used", "s"},
      "Time spent on the quick scan and the long dwells.",
      [](const RasterRecord& record) { return to_seconds(record.time_used); }},
-    {{"points"},
-     "Points scanned.",
+    {Column{"points"}.in_words("points scanned"), "Points scanned.",
      [](const RasterRecord& record) { return record.points_scanned; }},
     {{"forced_samples"},
      "Samples that spend_budget took at the end of a stream.",
@@ -105,16 +119,16 @@ const Register registrations[] = {
        return std::count_if(record.picks.begin(), record.picks.end(),
                             [](const Pick& pick) { return pick.forced; });
      }},
-    {{"entropy", "nats", Better::higher, true},
-     "How diverse the samples are: their Gaussian entropy, summed over channels.",
-     [](const RasterRecord& record) { return entropy(record.readings()); }},
+    {Column{"entropy", "nats", Better::higher, true}.in_words("entropy of the samples"),
+     "How varied the sampled points are: the Gaussian entropy of their true spectra.",
+     final_entropy},
     {{"peak_entropy", "nats", Better::higher},
      "The highest entropy that the samples reached on the way.",
      peak_entropy},
     {{"reconstruction_error", "counts", Better::lower},
      "How far the mean unsampled point is from the nearest mixture of the samples.",
      reconstruction_error},
-    {{"map_error", "", Better::lower},
+    {Column{"map_error", "", Better::lower}.in_words("map error over counting noise"),
      "The RMS error of the quick map with the samples filled in, in units of counting noise.",
      map_error},
 };

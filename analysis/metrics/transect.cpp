@@ -13,7 +13,9 @@ using Record = TransectRecord;
 
 double hoeffding_error(const Record& record) {
   double sum = 0;
-  for (const std::int64_t n : record.samples_since_change) sum += relative_hoeffding_bound(n);
+  for (std::size_t k = 0; k < record.truth.size(); ++k) {
+    sum += record.weight(k) * relative_hoeffding_bound(record.samples_since_change[k]);
+  }
   return sum * hoeffding_bound(1, record.hoeffding_delta);
 }
 
@@ -27,17 +29,27 @@ double kl_error(const Record& record) {
   for (std::size_t k = 0; k < record.truth.size(); ++k) {
     const double truth = record.truth[k];
     const double estimate = record.estimates[k];
-    sum += relative_surprise(truth, estimate) + relative_surprise(1 - truth, 1 - estimate);
+    sum += record.weight(k) *
+           (relative_surprise(truth, estimate) + relative_surprise(1 - truth, 1 - estimate));
   }
   return sum;
 }
 
+/// The mean squared error of a guess drawn evenly from 0 to 1.
+double blind_square_error(double truth) { return 1.0 / 12 + std::pow(truth - 0.5, 2); }
+
+/// A class with no sample counts as a blind guess, so that a lucky prior wins nothing.
 double rmse(const Record& record) {
   double sum = 0;
+  double weight = 0;
   for (std::size_t k = 0; k < record.truth.size(); ++k) {
-    sum += std::pow(record.estimates[k] - record.truth[k], 2);
+    const double truth = record.truth[k];
+    sum +=
+        record.weight(k) * (record.samples_taken[k] > 0 ? std::pow(record.estimates[k] - truth, 2)
+                                                        : blind_square_error(truth));
+    weight += record.weight(k);
   }
-  return std::sqrt(sum / static_cast<double>(record.truth.size()));
+  return std::sqrt(sum / weight);
 }
 
 bool alarm_followed_change(const Record& record) {
@@ -52,32 +64,36 @@ double detected(const Record& record) {
 double detection_delay(const Record& record) {
   if (!record.first_change) return missing;
   const Ticks end =
-      alarm_followed_change(record) ? record.alarms[record.false_alarms] : record.time_used;
-  return to_seconds(end - *record.first_change);
+      alarm_followed_change(record) ? record.alarms[record.false_alarms] : record.scored_at;
+  return end < *record.first_change ? missing : to_seconds(end - *record.first_change);
 }
 
 const RegisterMetric<Record> metrics[] = {
-    {{"samples"}, "Samples taken.", [](const Record& r) { return r.samples; }},
+    {Column{"samples"}.in_words("samples taken"), "Samples taken.",
+     [](const Record& r) { return r.samples; }},
     {{"time_used", "s"}, "Time spent.", [](const Record& r) { return to_seconds(r.time_used); }},
-    {{"encounters"}, "Sites met.", [](const Record& r) { return r.encounters; }},
-    {{"hoeffding_error", "", Better::lower},
+    {Column{"encounters"}.in_words("sites met"), "Sites met.",
+     [](const Record& r) { return r.encounters; }},
+    {Column{"hoeffding_error", "", Better::lower}.in_words("Hoeffding error bound"),
      "Hoeffding's bound on the error of each success rate, summed over all true classes.",
      hoeffding_error},
-    {{"kl_error", "nats", Better::lower},
+    {Column{"kl_error", "nats", Better::lower}.in_words("KL divergence"),
      "Kullback-Leibler divergence of the estimated success rates from the true ones, summed.",
      kl_error},
-    {{"rmse", "", Better::lower}, "Root-mean-square error of the estimated success rates.", rmse},
+    {Column{"rmse", "", Better::lower}.in_words("RMS error"),
+     "Root-mean-square error of the estimated success rates. A class with no sample counts as a "
+     "blind guess.",
+     rmse},
     {{"alarms"},
      "Changes that the policy claimed.",
      [](const Record& r) { return r.alarms.size(); }},
     {{"false_alarms", "", Better::lower},
      "Alarms before the first change.",
      [](const Record& r) { return r.false_alarms; }},
-    {{"detected", "", Better::higher},
-     "1 if an alarm followed the first change. Empty if the mission met no change.",
-     detected},
+    {Column{"detected", "", Better::higher}.in_words("share of changes detected"),
+     "1 if an alarm followed the first change. Empty if there was no change.", detected},
     {{"detection_delay", "s", Better::lower},
-     "From the first change to the next alarm, or to the mission's end if none came.",
+     "From the first change to the next alarm, or to the deadline if none came.",
      detection_delay},
 };
 

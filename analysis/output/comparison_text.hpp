@@ -10,7 +10,8 @@
 
 namespace sortie {
 
-/// "better", "tie" or "worse"; "higher" or "lower" where neither is better; empty if untested.
+/// "better", "tie", "worse" or "unsettled"; "higher" or "lower" where neither is better; empty if
+/// untested.
 std::string standing_word(Standing standing, Better better);
 
 /// "0.12 to 0.34", with the decimals that `margin` calls for; "no spread"; or empty.
@@ -22,7 +23,8 @@ std::string comparison_heading(const Comparison& comparison);
 /// A header, then the levels from best to worst.
 std::vector<TextRow> comparison_rows(const Comparison& comparison);
 
-/// A headline that says who is best, then what is still open, then the caveats.
+/// A headline that says who is best, then where that reverses, what is still open and then the
+/// caveats.
 std::vector<std::string> conclusions(const Comparison& comparison);
 
 /// The caveats of several comparisons, each once.

@@ -83,9 +83,10 @@ void write_difference_header(RowSink& out) {
 void write_difference(const Comparison& comparison, const Estimate& difference, bool is_tested,
                       RowSink& out) {
   write_texts(out, {comparison.request.baseline, comparison.metric.name});
-  write_numbers(out, {static_cast<double>(difference.count()), difference.mean(), difference.low(),
-                      difference.high(), difference.effect_size(),
-                      is_tested ? difference.p_value() : missing});
+  const Estimate shown = difference.sd() > 0 ? difference : difference.without_interval();
+  write_numbers(
+      out, {static_cast<double>(difference.count()), difference.mean(), shown.low(), shown.high(),
+            difference.effect_size(), is_tested ? difference.p_value() : missing});
 }
 
 /// Each policy against the baseline at each sweep point.
@@ -95,7 +96,8 @@ void export_point_comparisons(const Store& store, RowSink& out) {
   write_texts(out, {"p_holm", "verdict"});
   out.end_row();
 
-  const std::vector<Comparison> comparisons = verdicts(store, {.keeps_conditions = true});
+  const std::vector<Comparison> comparisons =
+      verdicts(store, {.by = "policy", .keeps_conditions = true});
   for_each_cell(store.catalog(), [&](Cell cell) {
     for (const Comparison& comparison : comparisons) {
       if (cell.policy == comparison.baseline) continue;
@@ -120,7 +122,7 @@ std::vector<std::string> exportable_tables(const Catalog& catalog) {
 
 void export_table(const Store& store, const std::string& name, RowSink& out) {
   if (name == "summary") return export_summary(store, out);
-  if (name == "comparisons") return export_point_comparisons(store, out);
+  if (name == "comparisons") return export_point_comparisons(Store::as_asked(store.folder()), out);
   const std::vector<std::string> names = exportable_tables(store.catalog());
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) {

@@ -11,7 +11,8 @@
 
 namespace sortie {
 
-/// The stored tables, then "summary" and "comparisons".
+/// The stored tables, then "summary" and "comparisons". Only the last leaves out what the scenario
+/// no longer asks for.
 std::vector<std::string> exportable_tables(const Catalog& catalog);
 
 void export_table(const Store& store, const std::string& name, RowSink& out);

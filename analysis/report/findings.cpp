@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 namespace sortie {
 namespace {
@@ -46,33 +47,54 @@ void turn_about(LevelResult& level) {
   for (ConditionResult& condition : level.conditions) turn(condition);
 }
 
-std::vector<Duel> duels_of_leader(const Findings& findings, const Verdict& verdict) {
-  const std::vector<std::size_t>& featured = findings.featured;
-  const std::size_t leader = verdict.comparison.order.front();
-  if (featured.size() < 2 || verdict.comparison.metric.better == Better::neither) return {};
-  ComparisonRequest request = verdict.comparison.request;
-  request.baseline = findings.name(leader);
-  std::vector<LevelResult> rivals = leader == verdict.comparison.baseline
-                                        ? verdict.comparison.levels
-                                        : compare(findings.store, request).levels;
+std::vector<Duel> duels_of_leader(const Store& store, const Comparison& comparison,
+                                  const std::vector<std::size_t>& chosen) {
+  const std::size_t leader = comparison.order.front();
+  if (chosen.size() < 2 || comparison.metric.better == Better::neither) return {};
+  ComparisonRequest request = comparison.request;
+  request.baseline = comparison.levels[leader].name;
+  std::vector<LevelResult> rivals =
+      leader == comparison.baseline ? comparison.levels : compare(store, request).levels;
 
   std::vector<Duel> duels;
-  for (const std::size_t policy : verdict.comparison.order) {
-    LevelResult& rival = rivals[policy];
-    if (rival.difference.count() == 0 || std::ranges::count(featured, policy) == 0) continue;
+  for (const std::size_t level : comparison.order) {
+    LevelResult& rival = rivals[level];
+    if (rival.difference.count() == 0 || std::ranges::count(chosen, level) == 0) continue;
     turn_about(rival);
-    duels.push_back({leader, policy, std::move(rival)});
+    duels.push_back({leader, level, std::move(rival)});
   }
   return duels;
 }
 
+std::vector<Verdict> verdicts_on(const Store& store, const ComparisonRequest& request) {
+  std::vector<Verdict> found;
+  for (Comparison& comparison : verdicts(store, request)) {
+    const std::size_t metric = store.catalog().metric_index(comparison.metric.name);
+    found.push_back({std::move(comparison), metric});
+  }
+  return found;
+}
+
 }  // namespace
 
-Findings::Findings(const Store& results) : store(results), catalog(results.catalog()) {
-  for (Comparison& comparison : sortie::verdicts(store, {.keeps_conditions = true})) {
-    Verdict& verdict = verdicts.emplace_back(Verdict{std::move(comparison)});
-    verdict.metric = catalog.metric_index(verdict.comparison.metric.name);
+Findings::Findings(const Store& results, ComparisonRequest question)
+    : store(results), catalog(results.catalog()) {
+  question.keeps_conditions = true;
+  verdicts = verdicts_on(store, question);
+  if (const std::string by = verdicts.front().comparison.request.by;
+      by != "policy" || !question.select.empty()) {
+    if (by != "policy") question.baseline.clear();
+    question.by = "policy";
+    question.select.clear();
+    other_answers = std::exchange(verdicts, verdicts_on(store, question));
   }
+  for (Verdict& answer : other_answers) {
+    const std::vector<std::size_t>& order = answer.comparison.order;
+    if (order.size() < 2) continue;
+    answer.duels =
+        duels_of_leader(store, answer.comparison, {order[1], answer.comparison.baseline});
+  }
+
   featured = choose_featured(verdicts);
   for (Verdict& verdict : verdicts) {
     // Only the featured policies are drawn point by point.
@@ -80,7 +102,7 @@ Findings::Findings(const Store& results) : store(results), catalog(results.catal
       if (std::ranges::binary_search(featured, policy)) continue;
       verdict.comparison.levels[policy].conditions = std::vector<ConditionResult>();
     }
-    verdict.duels = duels_of_leader(*this, verdict);
+    verdict.duels = duels_of_leader(store, verdict.comparison, featured);
   }
 }
 

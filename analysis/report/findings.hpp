@@ -9,24 +9,29 @@
 
 namespace sortie {
 
-/// One policy minus another.
+/// One level minus another.
 struct Duel {
-  std::size_t policy;
+  std::size_t level;
   std::size_t against;
-  LevelResult result;  ///< Its `conditions` are the sweep points.
+  LevelResult result;
 };
 
-/// The policies on one metric.
+/// A comparison on one metric.
 struct Verdict {
-  /// Against the baseline. Its levels are the catalog's policies; featured ones have `conditions`.
   Comparison comparison;
   std::size_t metric = 0;
-  /// The policy with the best mean against the featured policies, in order; empty if none leads.
+  /// The level with the best mean against some of the others, in order; empty if none leads.
   std::vector<Duel> duels = {};
 };
 
 struct Findings {
-  explicit Findings(const Store& results);
+  /// The store must already be narrowed to the question's `where`.
+  Findings(const Store& results, ComparisonRequest question);
+
+  /// What the report opens with.
+  const std::vector<Verdict>& answers() const {
+    return other_answers.empty() ? verdicts : other_answers;
+  }
 
   const std::string& name(std::size_t policy) const { return catalog.policies()[policy]; }
   /// The same in every figure.
@@ -36,7 +41,10 @@ struct Findings {
 
   const Store& store;
   const Catalog& catalog;
+  /// Their levels are the catalog's policies, and their conditions its sweep points. Only featured
+  /// policies have `conditions` and duels.
   std::vector<Verdict> verdicts;
+  std::vector<Verdict> other_answers;  ///< Where the question is another one.
   /// Those with a colour of their own, in the catalog's order: all, or the baseline and the best.
   std::vector<std::size_t> featured;
 };

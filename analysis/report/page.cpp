@@ -78,38 +78,43 @@ std::string study_line(const Catalog& catalog) {
 std::string verdict_section(const Findings& findings) {
   std::string html;
   std::vector<Comparison> limits;
-  for (const Verdict& verdict : findings.verdicts) {
+  for (const Verdict& verdict : findings.answers()) {
     html += "<section class=\"verdict\">\n";
     const char* style = "headline";
-    for (const std::string& sentence : verdict_sentences(findings, verdict)) {
+    for (const std::string& sentence : verdict_sentences(verdict)) {
       html += element("p", sentence, std::exchange(style, ""));
     }
     html += "</section>\n";
     limits.emplace_back().caveats = verdict.comparison.caveats;
   }
   for (const std::string& caveat : all_caveats(limits)) html += element("p", caveat, "caveat");
-  return html;
+  if (findings.catalog.notes.empty()) return html;
+  html += element("h2", "What was read") + "<ul>\n";
+  for (const std::string& note : findings.catalog.notes) html += element("li", note);
+  return html + "</ul>\n";
 }
 
 std::string comparison_section(const Findings& findings) {
   std::string html = element("h2", "Comparison");
-  for (const Verdict& verdict : findings.verdicts) {
+  for (const Verdict& verdict : findings.answers()) {
     const Comparison& comparison = verdict.comparison;
     const Entry* metric =
         Registry::instance().find(Role::metric, comparison.metric.name, findings.catalog.world);
     html += element("h3", comparison_heading(comparison));
     if (metric != nullptr) html += element("p", metric->about.summary, "aside");
-    html += table(findings, comparison_rows(comparison), "<p<>>>>><>", "");
+    html += table(findings, comparison_rows(comparison),
+                  comparison.request.by == "policy" ? "<p<>>>>><>" : "<<<>>>>><>", "");
   }
-  if (findings.catalog.policies().size() == 1) return html;
-  return html + element("p",
-                        "Every policy meets the same world in each trial, and differences from "
-                        "the baseline are taken trial by trial. Intervals are Student's, with no "
-                        "correction; p-values have Holm's, over the pairs of policies. The effect "
-                        "size is the mean difference over its standard deviation. A tie means that "
-                        "no difference was shown at the 5% level, and a rank such as 2= or 2-4 is "
-                        "left open by ties.",
-                        "aside");
+  if (findings.answers().front().comparison.levels.size() == 1) return html;
+  return html +
+         element("p",
+                 "Every row meets the same world in each trial, and differences from "
+                 "the baseline are taken trial by trial. Intervals are Student's, with no "
+                 "correction; p-values have Holm's, over the pairs of rows. The effect "
+                 "size is the mean difference over its standard deviation. A tie means that "
+                 "no difference was shown at the 5% level, and a rank such as 2= or 2-4 is "
+                 "left open by ties. An unsettled difference rests on too few trials to test.",
+                 "aside");
 }
 
 std::string figure_section(const Gallery& gallery, std::span<const Drawing> drawings,
@@ -161,7 +166,7 @@ std::string metrics_section(const Findings& findings) {
     std::vector<TextRow> rows{{"policy"}};
     for (const std::string& name : catalog.policies()) rows.push_back({name});
     for (std::size_t letters = 0; m < metrics.size() && letters < 58; ++m) {
-      letters += 3 + rows.front().emplace_back(axis_label(metrics[m])).size();
+      letters += 3 + rows.front().emplace_back(with_unit(metrics[m].name, metrics[m].unit)).size();
       for (std::size_t policy = 0; policy < sums.size(); ++policy) {
         rows[policy + 1].push_back(rounded(sums[policy][m].first / sums[policy][m].second));
       }
@@ -177,7 +182,7 @@ std::string metrics_section(const Findings& findings) {
 
 std::string reproduction_section(const Findings& findings) {
   const Catalog& catalog = findings.catalog;
-  std::string scenario = to_toml(catalog.scenario());
+  std::string scenario = to_toml(catalog.asked());
   std::string html = element("h2", "How to reproduce this") + element("h3", "Resolved scenario");
   if (scenario.size() > longest_scenario) {
     scenario.erase(scenario.rfind('\n', longest_scenario) + 1);
@@ -187,7 +192,8 @@ std::string reproduction_section(const Findings& findings) {
 
   std::vector<TextRow> sources{{"source", "version or checksum"}, {"Sortie", catalog.build}};
   for (const auto& [name, code] : catalog.policy_code) {
-    if (code != catalog.build) sources.push_back({"the code of " + name, code});
+    const bool is_asked = catalog.asked()["policies"].find(name) != nullptr;
+    if (is_asked && code != catalog.build) sources.push_back({"the code of " + name, code});
   }
   for (const auto& [name, checksum] : catalog.inputs) sources.push_back({name, checksum});
   html += element("h3", "Build and inputs") +

@@ -38,8 +38,12 @@ std::string explain_failures(const std::vector<Drawing>& drawings, const Store& 
 
 }  // namespace
 
-WrittenReport write_report(const Store& store) {
-  const Findings findings(store);
+WrittenReport write_report(const std::filesystem::path& folder, const ComparisonRequest& question) {
+  Store store = Store::as_asked(folder);
+  if (!question.where.empty()) {
+    store.narrow_to(scenario_of(store.catalog(), factors_of(store.catalog(), question.where)));
+  }
+  const Findings findings(store, question);
   const Gallery gallery = choose_figures(findings);
   Fonts fonts;
   const std::vector<Drawing> drawings = draw(gallery.figures, fonts);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/store/store.hpp"
+#include "analysis/statistics/comparison.hpp"
 
 namespace sortie {
 
@@ -16,6 +16,8 @@ struct WrittenReport {
 };
 
 /// Needs only the store. Without a working gnuplot, it writes the page and the figures' data.
-WrittenReport write_report(const Store& store);
+/// It opens with the answer to `question`, and all of it keeps to that question's `where`.
+WrittenReport write_report(const std::filesystem::path& folder,
+                           const ComparisonRequest& question = {});
 
 }  // namespace sortie

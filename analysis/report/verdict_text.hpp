@@ -9,6 +9,6 @@
 namespace sortie {
 
 /// The first sentence is the headline. The comparison's caveats are not among them.
-std::vector<std::string> verdict_sentences(const Findings& findings, const Verdict& verdict);
+std::vector<std::string> verdict_sentences(const Verdict& verdict);
 
 }  // namespace sortie

@@ -1,11 +1,10 @@
 #include "analysis/statistics/comparison.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include <fmt/core.h>
 
-#include "analysis/statistics/design.hpp"
+#include "analysis/statistics/ranking.hpp"
 #include "sim/errors.hpp"
 #include "sim/key_path.hpp"
 #include "sim/value_text.hpp"
@@ -15,34 +14,6 @@ namespace {
 
 bool is_better(double difference, Better better) {
   return better == Better::lower ? difference < 0 : difference > 0;
-}
-
-/// An exact difference needs no test.
-Standing judge(const Estimate& difference, double p, bool is_exact, Better better) {
-  if (is_exact ? difference.count() == 0 : std::isnan(p)) return Standing::untested;
-  if (is_exact ? difference.mean() == 0 : p >= significance) return Standing::tie;
-  return is_better(difference.mean(), better) ? Standing::win : Standing::loss;
-}
-
-bool is_exact(const Design& design, std::size_t pair, const Comparison& result) {
-  const auto [a, b] = design.pairs[pair];
-  return result.levels[a].repeats && result.levels[b].repeats;
-}
-
-/// In a fixed world, a level whose every metric repeats in every trial has nothing random in it.
-/// One metric alone could repeat by chance.
-void find_repeats(const Store& store, const Design& design, Comparison& result) {
-  if (!store.catalog().is_fixed_world) return;
-  for (LevelResult& level : result.levels) level.repeats = level.value.sd() == 0;
-  const std::size_t metrics = store.catalog().tables.front().columns.size();
-  for (std::size_t metric = 0;
-       metric < metrics && std::ranges::count(result.levels, true, &LevelResult::repeats) > 1;
-       ++metric) {
-    const Tally figures = tally(store, metric, {design.levels, design.conditions});
-    for (std::size_t i = 0; i < result.levels.size(); ++i) {
-      if (figures.levels[i].sd() > 0) result.levels[i].repeats = false;
-    }
-  }
 }
 
 /// Whether the values of a key give different sample budgets, directly or through the time allowed.
@@ -88,108 +59,30 @@ void select_best(const Store& store, const Factor& candidates, Design& design, C
       result.request.by, candidates.name));
 }
 
-/// The pairs against the baseline come first; the rest serve the ranking.
-void choose_pairs(Design& design, std::size_t baseline, bool is_ranked) {
-  const std::size_t levels = design.levels.size();
-  for (std::size_t level = 0; level < levels; ++level) {
-    if (level != baseline) design.pairs.push_back({level, baseline});
-  }
-  design.pairs_by_condition = design.pairs.size();
-  for (std::size_t a = 0; is_ranked && a < levels; ++a) {
-    for (std::size_t b = 0; b < a; ++b) {
-      if (a != baseline && b != baseline) design.pairs.push_back({a, b});
-    }
-  }
-}
-
-/// One correction covers every pair, so that the ranking never contradicts a verdict.
-void judge_pairs(const Design& design, const Tally& figures, bool is_ranked, Comparison& result) {
-  std::vector<double> p(figures.pairs.size(), missing);
-  for (std::size_t pair = 0; pair < p.size(); ++pair) {
-    if (!is_exact(design, pair, result)) p[pair] = figures.pairs[pair].p_value();
-  }
-  p = holm(p);
-  // Settled pairs step out of Holm's correction.
-  const auto open = std::ranges::count_if(p, [](double each) { return each >= significance; });
-  std::vector<std::size_t> wins(result.levels.size());
-  for (std::size_t pair = 0; pair < p.size(); ++pair) {
-    const auto [a, b] = design.pairs[pair];
-    const Estimate& difference = figures.pairs[pair];
-    const Standing standing =
-        judge(difference, p[pair], is_exact(design, pair, result), result.metric.better);
-    std::optional<double> needed;
-    if (standing == Standing::tie) {
-      needed = difference.count_to_detect(significance / static_cast<double>(open));
-      if (needed && design.trials != Trials::all) *needed *= 2;
-      result.ties.push_back({a, b, difference, needed});
-    }
-    if (LevelResult& level = result.levels[a]; b == result.baseline) {
-      level.difference = difference;
-      level.adjusted_p = p[pair];
-      level.standing = standing;
-      level.trials_to_settle = needed;
-    }
-    if (!is_ranked || standing == Standing::untested) continue;
-    for (const std::size_t each : {a, b}) {
-      result.levels[each].rank = std::max<std::size_t>(1, result.levels[each].rank);
-    }
-    if (standing == Standing::tie) continue;
-    ++wins[standing == Standing::win ? a : b];
-    ++result.levels[standing == Standing::win ? b : a].rank;
-  }
-  const std::size_t ranked = std::ranges::count_if(result.levels, &LevelResult::rank);
-  for (std::size_t i = 0; i < wins.size(); ++i) {
-    if (result.levels[i].rank > 0) result.levels[i].worst_rank = ranked - wins[i];
-  }
-}
-
-void judge_conditions(const Design& design, Tally& figures, Comparison& result) {
-  for (std::size_t pair = 0; pair < design.pairs_by_condition; ++pair) {
-    LevelResult& level = result.levels[design.pairs[pair].level];
-    const std::vector<Estimate> differences = std::move(figures.pairs_by_condition[pair]);
-    const bool exact = is_exact(design, pair, result);
-    std::vector<double> p(differences.size(), missing);
-    if (!exact) std::ranges::transform(differences, p.begin(), &Estimate::p_value);
-    p = holm(p);
-    if (result.request.keeps_conditions) level.conditions.reserve(p.size());
-    for (std::size_t i = 0; i < p.size(); ++i) {
-      const Standing standing = judge(differences[i], p[i], exact, result.metric.better);
-      ++level.standings.at(static_cast<int>(standing));
-      if (result.request.keeps_conditions) {
-        level.conditions.push_back({differences[i], p[i], standing});
-      }
-    }
-  }
-}
-
-void order_levels(Comparison& result) {
-  result.order.resize(result.levels.size());
-  std::iota(result.order.begin(), result.order.end(), 0);
-  if (result.metric.better == Better::neither) return;
-  const double sign = result.metric.better == Better::lower ? 1 : -1;
-  std::ranges::stable_sort(result.order, {}, [&](std::size_t level) {
-    const double mean = result.levels[level].value.mean();
-    return std::pair(std::isnan(mean), std::isnan(mean) ? 0 : sign * mean);
-  });
-}
-
-void add_caveats(const Store& store, const Tally& figures, Comparison& result) {
+void add_caveats(const Store& store, std::size_t missing_values, Comparison& result) {
   const Catalog& catalog = store.catalog();
   if (store.is_partial()) {
     result.caveats.push_back(
         fmt::format("The study is partial: {} stored of {}. Differences use complete pairs only.",
                     counted(store.missions(), "mission"), counted(catalog.missions(), "mission")));
-  } else if (figures.missing_values > 0) {
+  } else if (missing_values > 0) {
     result.caveats.push_back(
         fmt::format("{} has no value in {}. Differences use complete pairs only.",
-                    result.metric.name, counted(figures.missing_values, "mission")));
+                    result.metric.name, counted(missing_values, "mission")));
   }
-  if (std::ranges::max(figures.levels, {}, &Estimate::count).count() == 1) {
+  const auto trials = [](const LevelResult& level) { return level.value.count(); };
+  if (trials(*std::ranges::max_element(result.levels, {}, trials)) == 1) {
     result.caveats.emplace_back("One trial gives no interval and no verdict. Run more trials.");
   }
-  if (std::ranges::count(result.levels, true, &LevelResult::repeats) > 1) {
+  if (result.is_one_mission) {
     result.caveats.emplace_back(
-        "Where every trial repeats every result, a difference is exact and needs no test.");
+        "Every trial meets the same sites in the same order. This is one mission, however often it "
+        "is run, so there is no rank and no test.");
+  }
+  for (std::size_t i = 0; i < result.levels.size(); ++i) {
+    if (!result.levels[i].is_idle || result.levels[i].rank == 0) continue;
+    result.caveats.push_back(result.subject(i) +
+                             " takes no sample, so it ranks last whatever it scores.");
   }
   const auto is_sign_tested = [&](const LevelResult& level) {
     return level.difference.sd() == 0 && level.difference.mean() != 0 &&
@@ -210,12 +103,71 @@ void add_caveats(const Store& store, const Tally& figures, Comparison& result) {
   }
 }
 
+/// Two verdicts disagree if no level is in the running on both.
+void note_disagreement(const Comparison& first, Comparison& second) {
+  const auto names = [](const Comparison& comparison) {
+    std::vector<std::string> subjects;
+    for (const std::size_t level : comparison.leaders())
+      subjects.push_back(comparison.subject(level));
+    return subjects;
+  };
+  const std::vector<std::string> ours = names(first);
+  const std::vector<std::string> theirs = names(second);
+  if (ours.empty() || theirs.empty() || std::ranges::find_first_of(ours, theirs) != ours.end())
+    return;
+  second.caveats.insert(
+      second.caveats.begin(),
+      fmt::format("The two verdicts disagree: {0} favours {1}, and {2} favours {3}. Go by {0}, "
+                  "unless {2} is your aim.",
+                  first.metric.name, listed(ours), second.metric.name, listed(theirs)));
+}
+
 }  // namespace
+
+std::string Comparison::subject(std::size_t level) const {
+  return request.by == "policy" ? levels[level].name : request.by + " = " + levels[level].name;
+}
+
+std::vector<std::size_t> Comparison::coordinates(std::size_t condition) const {
+  std::vector<std::size_t> places(pooled.size());
+  for (std::size_t i = pooled.size(); i-- > 0; condition /= pooled[i].levels.size()) {
+    places[i] = condition % pooled[i].levels.size();
+  }
+  return places;
+}
+
+std::string Comparison::condition_label(std::size_t condition) const {
+  const std::vector<std::size_t> places = coordinates(condition);
+  std::string text;
+  for (std::size_t i = 0; i < pooled.size(); ++i) {
+    text += fmt::format("{}{} = {}", i > 0 ? ", " : "", pooled[i].name,
+                        to_label(pooled[i].levels[places[i]].value));
+  }
+  return text;
+}
+
+std::vector<std::size_t> Comparison::leaders() const {
+  std::vector<bool> leads(levels.size());
+  for (std::size_t i = 0; i < levels.size(); ++i) leads[i] = levels[i].rank == 1;
+  for (const OpenPair& pair : open_pairs) {
+    const bool is_for_lead = levels[pair.level].rank == 1 || levels[pair.against].rank == 1;
+    if (is_for_lead && pair.standing != Standing::tie)
+      leads[pair.level] = leads[pair.against] = true;
+  }
+  std::vector<std::size_t> found = order;
+  std::erase_if(found, [&](std::size_t level) { return !leads[level]; });
+  return found;
+}
 
 Comparison compare(const Store& store, ComparisonRequest request) {
   const Catalog& catalog = store.catalog();
   if (request.metric.empty()) request.metric = catalog.verdict_metrics.front();
   const std::size_t metric = catalog.metric_index(request.metric);
+  if (request.by.empty()) {
+    std::vector<Factor> free = factors_of(catalog, request.where);
+    if (!request.select.empty()) take_factor(free, request.select, "--select");
+    request.by = default_factor(catalog, free);
+  }
   // An option moves its own policy alone, and pooling the others would dilute the difference.
   const auto picks_policy = [](const std::string& filter) { return filter.starts_with("policy"); };
   if (const std::string owner = policy_of(request.by);
@@ -229,18 +181,20 @@ Comparison compare(const Store& store, ComparisonRequest request) {
   const Factor compared = take_factor(others, request.by, "--by");
   for (const Factor::Level& level : compared.levels) {
     result.levels.emplace_back().name = to_label(level.value);
-    if (request.by == "policy" && result.levels.back().name == catalog.baseline()) {
-      result.baseline = result.levels.size() - 1;
-    }
   }
-  if (!request.baseline.empty()) result.baseline = compared.find(request.baseline, "--baseline");
+  result.baseline = request.baseline.empty() ? default_baseline(catalog, compared)
+                                             : compared.find(request.baseline, "--baseline");
   result.request.baseline = result.levels[result.baseline].name;
 
   std::optional<Factor> candidates;
   if (!request.select.empty()) candidates = take_factor(others, request.select, "--select");
-  if (result.metric.needs_equal_samples &&
-      (changes_sample_budget(store, compared, others) ||
-       (candidates && changes_sample_budget(store, *candidates, others)))) {
+  if (const auto why = catalog.unranked_metrics.find(request.metric);
+      why != catalog.unranked_metrics.end()) {
+    result.metric.better = Better::neither;
+    result.caveats.push_back(why->second);
+  } else if (result.metric.needs_equal_samples &&
+             (changes_sample_budget(store, compared, others) ||
+              (candidates && changes_sample_budget(store, *candidates, others)))) {
     result.metric.better = Better::neither;
     result.caveats.push_back(fmt::format(
         "{} drifts with the number of samples, so different sample budgets are not ranked by it.",
@@ -249,18 +203,11 @@ Comparison compare(const Store& store, ComparisonRequest request) {
 
   Design design{cross({&compared, 1}), cross(others)};
   if (candidates) select_best(store, *candidates, design, result);
-  const bool is_ranked =
-      result.metric.better != Better::neither && result.levels.size() <= most_ranked_levels;
-  choose_pairs(design, result.baseline, is_ranked);
-
-  Tally figures = tally(store, metric, design);
   result.conditions = design.conditions.size();
-  for (std::size_t i = 0; i < result.levels.size(); ++i) result.levels[i].value = figures.levels[i];
-  order_levels(result);
-  find_repeats(store, design, result);
-  judge_pairs(design, figures, is_ranked, result);
-  judge_conditions(design, figures, result);
-  add_caveats(store, figures, result);
+  std::erase_if(others, [](const Factor& factor) { return factor.levels.size() == 1; });
+  result.pooled = std::move(others);
+  const std::size_t missing_values = rank_levels(store, std::move(design), result);
+  add_caveats(store, missing_values, result);
   return result;
 }
 
@@ -283,6 +230,7 @@ std::vector<Comparison> verdicts(const Store& store, ComparisonRequest request) 
     request.metric = metric;
     comparisons.push_back(compare(store, request));
   }
+  if (comparisons.size() > 1) note_disagreement(comparisons.front(), comparisons.back());
   return comparisons;
 }
 

@@ -10,14 +10,15 @@
 #include <string>
 #include <vector>
 
+#include "analysis/statistics/design.hpp"
 #include "analysis/statistics/estimate.hpp"
 #include "analysis/store/store.hpp"
 
 namespace sortie {
 
 struct ComparisonRequest {
-  std::string metric = {};              ///< By default the study's first verdict metric.
-  std::string by = "policy";            ///< Or "case", or a swept key.
+  std::string metric = {};  ///< By default the study's first verdict metric.
+  std::string by = {};  ///< "policy", "case" or a swept key; by default the scenario's question.
   std::string baseline = {};            ///< By default the scenario's, or the first level.
   std::vector<std::string> where = {};  ///< KEY=VALUE. Several values of one key are all kept.
   /// A swept key. Each level gets its best value on even trials, and is judged on odd ones.
@@ -26,7 +27,13 @@ struct ComparisonRequest {
 };
 
 /// Against the baseline. For a metric with no better direction, a win is the higher value.
-enum class Standing { win, tie, loss, untested };
+/// A difference is `unsettled` if it rests on too few trials for its interval and test to hold.
+enum class Standing { win, tie, loss, untested, unsettled };
+
+/// A difference as figures show it: with no interval if it is unsettled.
+inline Estimate to_draw(const Estimate& difference, Standing standing) {
+  return standing == Standing::unsettled ? difference.without_interval() : difference;
+}
 
 struct ConditionResult {
   Estimate difference;
@@ -38,8 +45,8 @@ struct LevelResult {
   std::string name;
   std::string selected;  ///< Its value of the `select` key.
   Estimate value;
-  /// Every trial gives it the same results. Two such levels differ exactly, and have no p-value.
-  bool repeats = false;
+  /// It takes no sample, and others do. It can lose a test but not win or tie one, and ranks last.
+  bool is_idle = false;
 
   /// The places that the tests leave open to it: from one more than the number of levels shown to
   /// be better, to the number not shown to be worse. Both are 0 if it is not ranked.
@@ -54,17 +61,26 @@ struct LevelResult {
   std::optional<double> trials_to_settle;
   /// In the grid's order, over the axes that are free.
   std::vector<ConditionResult> conditions;
-  std::array<std::size_t, 4> standings{};  ///< How many conditions have each.
+  std::array<std::size_t, 5> standings{};  ///< How many conditions have each.
 
   std::size_t count(Standing wanted) const { return standings.at(static_cast<int>(wanted)); }
 };
 
 /// Two levels between which no difference was shown.
-struct Tie {
+struct OpenPair {
   std::size_t level;
   std::size_t against;
   Estimate difference;
+  Standing standing;
   std::optional<double> trials_to_settle;
+};
+
+/// One level beats another in some conditions, and loses to it in others.
+struct Reversal {
+  std::size_t level;
+  std::size_t against;
+  std::optional<std::size_t> wins_at;  ///< A condition. Without one, it wins on average.
+  std::size_t loses_at;
 };
 
 /// A ranking tests every pair of levels. Beyond this many, each meets only the baseline.
@@ -78,9 +94,27 @@ struct Comparison {
   std::vector<LevelResult> levels = {};
   /// Best mean first, then those with no value. As given, if no direction is better.
   std::vector<std::size_t> order = {};
-  std::vector<Tie> ties = {};
+  std::vector<OpenPair> open_pairs = {};
+  /// The factors that the conditions cross, where they have more than one level.
+  std::vector<Factor> pooled = {};
+  /// Between the best mean and another level, or failing that between one and the baseline.
+  std::optional<Reversal> reversal = {};
+  /// All trials are the same mission, so there is no rank or test.
+  bool is_one_mission = false;
   /// Sentences that limit the verdict: a partial study, one fixed world, a single trial…
   std::vector<std::string> caveats = {};
+
+  /// "foraging", or "mission.sample_cost = 2".
+  std::string subject(std::size_t level) const;
+  const char* condition_noun() const {
+    return request.by == "policy" ? "sweep point" : "condition";
+  }
+  /// A condition's level of each pooled factor.
+  std::vector<std::size_t> coordinates(std::size_t condition) const;
+  /// "case = even, mission.sample_cost = 1".
+  std::string condition_label(std::size_t condition) const;
+  /// The levels that the tests leave in the running for first place, best mean first.
+  std::vector<std::size_t> leaders() const;
 };
 
 /// Throws an InputError for an unknown metric, key or value. Memory does not grow with trials.
@@ -89,7 +123,8 @@ Comparison compare(const Store& store, ComparisonRequest request);
 /// Every metric of one cell.
 std::vector<Estimate> summarise(const Store& store, Cell cell);
 
-/// The comparison on its metric, or if it names none, on each of the study's verdict metrics.
+/// The comparison on its metric, or if it names none, on each of the study's verdict metrics. The
+/// last has a caveat if they disagree.
 std::vector<Comparison> verdicts(const Store& store, ComparisonRequest request = {});
 
 }  // namespace sortie

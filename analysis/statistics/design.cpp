@@ -51,6 +51,12 @@ class TrialMeans {
   std::vector<double> counts_;
 };
 
+void add_all(std::span<const double> values, Estimate& estimate) {
+  Estimate sums = estimate;  // A copy stays in registers.
+  for (const double value : values) sums.add(value);
+  estimate = sums;
+}
+
 void tally_chunk(const Store& store, std::size_t metric, const Design& design, TrialRange chunk,
                  Tally& result) {
   const std::size_t policies = store.catalog().policies().size();
@@ -73,12 +79,15 @@ void tally_chunk(const Store& store, std::size_t metric, const Design& design, T
       }
       level_means[level].add(values[level]);
     }
+    if (design.pairs_by_condition > 0) {
+      add_all(values[design.pairs.front().against], result.against_by_condition[condition]);
+    }
     for (std::size_t pair = 0; pair < design.pairs.size(); ++pair) {
       std::ranges::transform(values[design.pairs[pair].level], values[design.pairs[pair].against],
                              differences.begin(), paired_difference);
       pair_means[pair].add(differences);
-      if (pair >= design.pairs_by_condition) continue;
-      for (const double each : differences) result.pairs_by_condition[pair][condition].add(each);
+      if (pair < design.pairs_by_condition)
+        add_all(differences, result.pairs_by_condition[pair][condition]);
     }
   }
   for (std::size_t i = 0; i < level_means.size(); ++i) level_means[i].add_to(result.levels[i]);
@@ -87,22 +96,26 @@ void tally_chunk(const Store& store, std::size_t metric, const Design& design, T
 
 }  // namespace
 
-std::size_t Factor::find(const std::string& text, std::string_view flag) const {
-  std::vector<std::string> labels;
-  labels.reserve(levels.size());
-  for (const Level& level : levels) labels.push_back(to_label(level.value));
-  if (const auto exact = std::ranges::find(labels, text); exact != labels.end()) {
-    return exact - labels.begin();
-  }
+std::optional<std::size_t> Factor::match(const std::string& text) const {
+  const auto label = [](const Level& level) { return to_label(level.value); };
+  auto found = std::ranges::find(levels, text, label);
+  if (found != levels.end()) return found - levels.begin();
   // Names such as "1.1" and "1.10" differ.
   const bool is_name = name == "case" || name == "policy";
   const std::optional<double> number = is_name ? std::nullopt : parse_duration(text);
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (number ? number == parse_duration(labels[i])
-               : boost::erase_all_copy(text, " ") == boost::erase_all_copy(labels[i], " ")) {
-      return i;
-    }
-  }
+  found = std::ranges::find_if(levels, [&](const Level& level) {
+    return number ? number == parse_duration(label(level))
+                  : boost::erase_all_copy(text, " ") == boost::erase_all_copy(label(level), " ");
+  });
+  if (found != levels.end()) return found - levels.begin();
+  return std::nullopt;
+}
+
+std::size_t Factor::find(const std::string& text, std::string_view flag) const {
+  if (const std::optional<std::size_t> level = match(text)) return *level;
+  std::vector<std::string> labels;
+  labels.reserve(levels.size());
+  for (const Level& level : levels) labels.push_back(to_label(level.value));
   throw InputError(
       fmt::format("{}: {} has no value `{}`. {}", flag, name, text, suggestion(text, labels)));
 }
@@ -139,6 +152,38 @@ std::vector<Factor> factors_of(const Catalog& catalog, std::span<const std::stri
   return factors;
 }
 
+std::string default_factor(const Catalog& catalog, std::span<const Factor> factors) {
+  std::vector<std::string> varying;
+  for (const Factor& factor : factors) {
+    if (factor.levels.size() > 1) varying.push_back(factor.name);
+  }
+  std::string by = to_label(catalog.scenario()["analysis"]["by"]);
+  if (std::ranges::count(varying, by) > 0) return by;
+  return varying.size() == 1 && by != "policy" ? varying.front() : "policy";
+}
+
+std::size_t default_baseline(const Catalog& catalog, const Factor& factor) {
+  const Value& baseline = catalog.scenario()["analysis"]["baseline"];
+  return baseline.is_null() ? 0 : factor.match(to_label(baseline)).value_or(0);
+}
+
+Value scenario_of(const Catalog& catalog, std::span<const Factor> factors) {
+  Value scenario = catalog.scenario();
+  for (const Factor& factor : factors) {
+    if (scenario["sweep"].find(factor.name) != nullptr) {
+      Value::List& values = scenario.field("sweep").field(factor.name).as<Value::List>();
+      values.clear();
+      for (const Factor::Level& level : factor.levels) values.push_back(level.value);
+    } else {
+      Value& named = scenario.field(factor.name == "policy" ? "policies" : "cases");
+      std::erase_if(named.as<Value::Table>(), [&](const Value::Field& each) {
+        return std::ranges::count(factor.levels, Value(each.key), &Factor::Level::value) == 0;
+      });
+    }
+  }
+  return scenario;
+}
+
 Factor take_factor(std::vector<Factor>& factors, const std::string& name, std::string_view flag) {
   const auto found = find_factor(factors, name, flag);
   Factor factor = std::move(*found);
@@ -166,6 +211,7 @@ Tally tally(const Store& store, std::size_t metric, const Design& design) {
   result.pairs_by_condition.resize(design.pairs_by_condition);
   for (std::vector<Estimate>& each : result.pairs_by_condition)
     each.resize(design.conditions.size());
+  if (design.pairs_by_condition > 0) result.against_by_condition.resize(design.conditions.size());
 
   constexpr std::size_t values_at_once = 1 << 20;
   const auto chunk = static_cast<std::uint32_t>(

@@ -1,6 +1,7 @@
 // Lays a study's cells out as levels × conditions, and gathers paired estimates over them.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,12 +22,24 @@ struct Factor {
   std::string name;
   std::vector<Level> levels;
 
-  /// Matches as typed, or as a number or time. `flag` opens the error if there is no such level.
+  /// The level that `text` names as typed, or as a number or time.
+  std::optional<std::size_t> match(const std::string& text) const;
+  /// The same, where `flag` opens the error if there is no such level.
   std::size_t find(const std::string& text, std::string_view flag) const;
 };
 
 /// The axes and then the policy, cut down by KEY=VALUE filters.
 std::vector<Factor> factors_of(const Catalog& catalog, std::span<const std::string> where);
+
+/// What a verdict compares unless it is told: the first of `analysis.by` and the policy that
+/// varies; failing that, the only factor that does; failing that, the policy.
+std::string default_factor(const Catalog& catalog, std::span<const Factor> factors);
+
+/// The level that `analysis.baseline` names, or else the first.
+std::size_t default_baseline(const Catalog& catalog, const Factor& factor);
+
+/// The catalog's scenario, with only the policies, cases and values that these factors keep.
+Value scenario_of(const Catalog& catalog, std::span<const Factor> factors);
 
 /// Removes the factor of that name, and returns it.
 Factor take_factor(std::vector<Factor>& factors, const std::string& name, std::string_view flag);
@@ -45,7 +58,8 @@ struct Design {
   std::vector<std::size_t> levels;      ///< Offsets.
   std::vector<std::size_t> conditions;  ///< Offsets.
   std::vector<Pair> pairs = {};
-  std::size_t pairs_by_condition = 0;  ///< So many of the first pairs are also kept unpooled.
+  /// So many of the first pairs are also kept unpooled. All of those are against one level.
+  std::size_t pairs_by_condition = 0;
   Trials trials = Trials::all;
 };
 
@@ -55,6 +69,7 @@ struct Tally {
   std::vector<double> largest;  ///< Each level's largest single value.
   std::vector<Estimate> pairs;
   std::vector<std::vector<Estimate>> pairs_by_condition;
+  std::vector<Estimate> against_by_condition;  ///< The level that those pairs are against.
   std::size_t missing_values = 0;
 };
 

@@ -34,7 +34,19 @@ double Estimate::sd() const {
 }
 
 double Estimate::margin() const {
-  return count_ < 2 ? missing : critical_t(count_) * sd() / std::sqrt(static_cast<double>(count_));
+  if (count_ < 2 || !has_interval_) return missing;
+  return critical_t(count_) * sd() / std::sqrt(static_cast<double>(count_));
+}
+
+// If k trials differ by the same amount and the rest not at all, Σ|d| / (Σd² / Σ|d|) is k. Rows
+// that nearly always agree may yet part widely in a trial not seen, so a trial counts in full only
+// if it differs by as much as the scores vary.
+bool Estimate::rests_on_few(double spread) const {
+  if (count_ < 2 || magnitudes_ == 0) return false;
+  const auto n = static_cast<double>(count_);
+  const double typical = (squares_ + origin_ * (2 * sum_ + n * origin_)) / magnitudes_;
+  const bool is_steady = std::abs(mean()) >= sd();
+  return magnitudes_ / (is_steady ? typical : std::fmax(typical, spread)) < std::min(30.0, n / 8);
 }
 
 double Estimate::effect_size() const { return sd() > 0 ? mean() / sd() : missing; }

@@ -24,6 +24,7 @@ class Estimate {
     if (count_++ == 0) origin_ = value;
     sum_ += value - origin_;
     squares_ += (value - origin_) * (value - origin_);
+    magnitudes_ += std::abs(value);
   }
 
   /// The estimate of the same values with their signs changed.
@@ -32,6 +33,13 @@ class Estimate {
     negated.origin_ = 0 - origin_;
     negated.sum_ = 0 - sum_;
     return negated;
+  }
+
+  /// The same, for a figure that must show no interval.
+  Estimate without_interval() const {
+    Estimate bare = *this;
+    bare.has_interval_ = false;
+    return bare;
   }
 
   std::size_t count() const { return count_; }
@@ -51,6 +59,10 @@ class Estimate {
   /// sign test, so that two or three equal values do not pass for certainty.
   double p_value() const;
 
+  /// Of paired differences: whether they rest on so few trials that Student's interval, and the
+  /// test with it, cannot be trusted. `spread` is the sd of the scores that were subtracted.
+  bool rests_on_few(double spread) const;
+
   /// mean / sd; missing when sd is 0.
   double effect_size() const;
 
@@ -59,10 +71,12 @@ class Estimate {
   std::optional<double> count_to_detect(double alpha) const;
 
  private:
-  std::size_t count_ = 0;
+  std::uint32_t count_ = 0;
+  bool has_interval_ = true;
   double origin_ = 0;
   double sum_ = 0;
   double squares_ = 0;
+  double magnitudes_ = 0;
 };
 
 /// a − b, but 0 where they differ by rounding alone, as sums taken in another order do.

@@ -38,6 +38,11 @@ class Block {
 
   std::size_t rows() const { return rows_; }
 
+  /// Hides the rows from that trial on.
+  void end_at(std::uint32_t end) {
+    while (rows_ > 0 && trial(rows_ - 1) >= end) --rows_;
+  }
+
   double at(std::size_t row, std::size_t column) const {
     double value = 0;
     std::memcpy(&value, columns_[column].bytes + row * columns_[column].stride, sizeof value);

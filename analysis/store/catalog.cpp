@@ -32,6 +32,7 @@ Value from_map(const std::map<std::string, std::string>& map) {
 
 std::map<std::string, std::string> to_map(const Value& table) {
   std::map<std::string, std::string> map;
+  if (table.is_null()) return map;
   for (const Value::Field& field : table.table()) map[field.key] = field.value.text();
   return map;
 }
@@ -43,26 +44,28 @@ std::vector<std::string> to_texts(const Value& list) {
   return texts;
 }
 
-Value from_layout(const TableLayout& table) {
-  Value::List columns;
-  for (const Column& column : table.columns) {
-    columns.emplace_back(Value::Table{{"name", column.name},
-                                      {"unit", column.unit},
-                                      {"better", better_names.at(static_cast<int>(column.better))},
-                                      {"needs_equal_samples", column.needs_equal_samples}});
+Value from_columns(const std::vector<Column>& columns) {
+  Value::List list;
+  for (const Column& column : columns) {
+    list.emplace_back(Value::Table{{"name", column.name},
+                                   {"unit", column.unit},
+                                   {"better", better_names.at(static_cast<int>(column.better))},
+                                   {"needs_equal_samples", column.needs_equal_samples},
+                                   {"words", column.words}});
   }
-  return Value::Table{{"name", table.name}, {"columns", columns}};
+  return list;
 }
 
-TableLayout to_layout(const Value& value) {
-  TableLayout table{value["name"].text(), {}};
-  for (const Value& column : value["columns"].list()) {
+std::vector<Column> to_columns(const Value& list) {
+  std::vector<Column> columns;
+  if (list.is_null()) return columns;
+  for (const Value& column : list.list()) {
     const auto better = std::ranges::find(better_names, column["better"].text());
-    table.columns.push_back({column["name"].text(), column["unit"].text(),
-                             static_cast<Better>(better - better_names.begin()),
-                             column["needs_equal_samples"].as<bool>()});
+    columns.push_back({column["name"].text(), column["unit"].text(),
+                       static_cast<Better>(better - better_names.begin()),
+                       column["needs_equal_samples"].as<bool>(), to_label(column["words"])});
   }
-  return table;
+  return columns;
 }
 
 }  // namespace
@@ -81,8 +84,14 @@ std::uint32_t Catalog::trials() const {
 std::string Catalog::title() const { return to_label(scenario_["title"]); }
 
 std::string Catalog::baseline() const {
-  const Value& chosen = scenario_["analysis"]["baseline"];
-  return chosen.is_null() ? policies_.front() : chosen.text();
+  const std::string chosen = to_label(scenario_["analysis"]["baseline"]);
+  return std::ranges::count(policies_, chosen) > 0 ? chosen : policies_.front();
+}
+
+Column Catalog::swept_key(std::size_t axis) const {
+  const std::string& name = grid_.axes()[axis].name;
+  const auto found = std::ranges::find(swept_keys, name, &Column::name);
+  return found != swept_keys.end() ? *found : Column{name};
 }
 
 std::size_t Catalog::table_index(std::string_view name) const {
@@ -95,15 +104,23 @@ std::size_t Catalog::metric_index(std::string_view name) const {
 
 Value Catalog::to_value() const {
   Value::List layouts;
-  for (const TableLayout& table : tables) layouts.push_back(from_layout(table));
+  for (const TableLayout& table : tables) {
+    layouts.emplace_back(
+        Value::Table{{"name", table.name}, {"columns", from_columns(table.columns)}});
+  }
   return Value::Table{{"scenario", scenario_},
                       {"world", world},
                       {"folder", folder},
                       {"build", build},
                       {"tables", layouts},
+                      {"swept_keys", from_columns(swept_keys)},
+                      {"asked", asked_part},
                       {"verdict_metrics", Value::list_of(verdict_metrics)},
                       {"required_metrics", Value::list_of(required_metrics)},
                       {"is_fixed_world", is_fixed_world},
+                      {"is_one_mission", is_one_mission},
+                      {"unranked_metrics", from_map(unranked_metrics)},
+                      {"notes", Value::list_of(notes)},
                       {"inputs", from_map(inputs)},
                       {"policy_code", from_map(policy_code)},
                       {"shard", Value::List{shard.index, shard.count}}};
@@ -115,10 +132,17 @@ Catalog Catalog::from_value(const Value& value) {
   catalog.world = value["world"].text();
   catalog.folder = value["folder"].text();
   catalog.build = value["build"].text();
-  for (const Value& table : value["tables"].list()) catalog.tables.push_back(to_layout(table));
+  for (const Value& table : value["tables"].list()) {
+    catalog.tables.push_back({table["name"].text(), to_columns(table["columns"])});
+  }
+  catalog.swept_keys = to_columns(value["swept_keys"]);
+  catalog.asked_part = value["asked"];
   catalog.verdict_metrics = to_texts(value["verdict_metrics"]);
   catalog.required_metrics = to_texts(value["required_metrics"]);
   catalog.is_fixed_world = value["is_fixed_world"].as<bool>();
+  catalog.is_one_mission = value["is_one_mission"] == true;
+  catalog.unranked_metrics = to_map(value["unranked_metrics"]);
+  catalog.notes = to_texts(value["notes"]);
   catalog.inputs = to_map(value["inputs"]);
   catalog.policy_code = to_map(value["policy_code"]);
   const Value::List& shard = value["shard"].list();

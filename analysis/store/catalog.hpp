@@ -22,7 +22,8 @@ struct Shard {
 
 class Catalog {
  public:
-  /// The resolved scenario: defaults filled in, and whole keys in `sweep` and `cases`.
+  /// The resolved scenario: defaults filled in, and whole keys in `sweep` and `cases`. In a store
+  /// it has every policy, case, value and trial that any run asked for.
   const Value& scenario() const { return scenario_; }
   void set_scenario(Value scenario);
 
@@ -31,12 +32,17 @@ class Catalog {
   const std::vector<std::string>& policies() const { return policies_; }
   std::uint32_t trials() const;
   std::string title() const;
-  std::string baseline() const;
+  std::string baseline() const;  ///< Among the policies.
   std::size_t missions() const { return grid_.points() * policies_.size() * trials(); }
 
   /// Both throw an InputError that lists the names allowed.
   std::size_t table_index(std::string_view name) const;
   std::size_t metric_index(std::string_view name) const;
+
+  /// The part of `scenario` that the last run asked for, which is what verdicts cover.
+  const Value& asked() const { return asked_part.is_null() ? scenario_ : asked_part; }
+  /// An axis of the grid, as figures call it.
+  Column swept_key(std::size_t axis) const;
 
   Value to_value() const;
   static Catalog from_value(const Value& value);
@@ -45,11 +51,22 @@ class Catalog {
   std::string folder;  ///< Where the scenario's relative paths start.
   std::string build;
   std::vector<TableLayout> tables;
+  std::vector<Column> swept_keys;
+  Value asked_part;  ///< Nothing if that is the whole scenario.
+
+  // These describe what was asked.
   std::vector<std::string> verdict_metrics;
   /// What some sweep point needs the verdict to rest on, unless `analysis.metric` is given.
   std::vector<std::string> required_metrics;
   /// Every trial meets the same raster or survey, so a verdict holds for that one only.
   bool is_fixed_world = false;
+  /// Every trial meets the same sites in the same order.
+  bool is_one_mission = false;
+  /// The metrics that cannot say which is better in this study, each with a sentence on why.
+  std::map<std::string, std::string> unranked_metrics;
+  /// What was read from the data files and what was left out, a line each.
+  std::vector<std::string> notes;
+
   /// Checksums of the data files, and of plug-ins that supplied an environment or metric.
   std::map<std::string, std::string> inputs;
   /// By policy: the code that made its rows. With its options in `scenario`, its fingerprint.

@@ -88,7 +88,7 @@ CaseDifferences case_differences(const Value& stored, const Value& incoming) {
 Value fixed_settings(const Catalog& catalog) {
   Value settings = catalog.scenario();
   for (const char* key : {"title", "trials", "policies", "sweep", "cases"}) settings.erase(key);
-  for (const char* key : {"baseline", "metric"}) settings.field("analysis").erase(key);
+  for (const char* key : {"baseline", "by", "metric"}) settings.field("analysis").erase(key);
   std::set<std::string> axes;
   for (const Axis& axis : catalog.grid().axes()) axes.insert(axis.name);
   settings.field("what is swept") = Value::list_of(axes);
@@ -188,14 +188,28 @@ Catalog extend(const Catalog& stored, const Catalog& incoming, std::span<const s
   }
   check_fingerprints(before, both, in_cases, redo, place);
 
+  const Value asked = both.asked();
   both.set_scenario(united_scenario(before.scenario(), both.scenario()));
-  if (both.required_metrics.empty()) both.required_metrics = stored.required_metrics;
+  both.asked_part = asked == both.scenario() ? Value() : asked;
+  both.inputs.insert(stored.inputs.begin(), stored.inputs.end());
+  both.policy_code.insert(stored.policy_code.begin(), stored.policy_code.end());
+  return both;
+}
+
+Catalog join(const Catalog& first, const Catalog& second, const std::string& place) {
+  Catalog both = extend(second, first, {}, place);
+  const Value asked = united_scenario(second.asked(), both.asked());
+  both.asked_part = asked == both.scenario() ? Value() : asked;
+
+  if (both.required_metrics.empty()) both.required_metrics = second.required_metrics;
   if (!both.required_metrics.empty() && both.scenario()["analysis"]["metric"].is_null()) {
     both.verdict_metrics = both.required_metrics;
   }
-  both.is_fixed_world |= stored.is_fixed_world;
-  both.inputs.insert(stored.inputs.begin(), stored.inputs.end());
-  both.policy_code.insert(stored.policy_code.begin(), stored.policy_code.end());
+  both.is_fixed_world |= second.is_fixed_world;
+  both.is_one_mission &= second.is_one_mission;
+  both.unranked_metrics.insert(second.unranked_metrics.begin(), second.unranked_metrics.end());
+  const auto is_new = [&](const auto& note) { return std::ranges::count(first.notes, note) == 0; };
+  std::ranges::copy_if(second.notes, std::back_inserter(both.notes), is_new);
   return both;
 }
 

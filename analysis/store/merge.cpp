@@ -41,8 +41,8 @@ Catalog common_study(std::span<const fs::path> sources) {
     const Store source(folder);
     source.verify();
     indices_by_count[source.catalog().shard.count].insert(source.catalog().shard.index);
-    study = study ? extend(source.catalog(), *study, {},
-                           fmt::format("beside {}, {}", sources.front().string(), folder.string()))
+    study = study ? join(*study, source.catalog(),
+                         fmt::format("beside {}, {}", sources.front().string(), folder.string()))
                   : source.catalog();
   }
   for (const auto& [count, indices] : indices_by_count) {
@@ -85,6 +85,7 @@ MissionRows read_rows(const Store& source, Cell cell, TrialRange trials) {
 
 std::size_t copy_missing(const Store& source, StoreWriter& writer, Holdings& holdings) {
   constexpr std::uint32_t batch_trials = 4096;
+  const std::string first_asked = Grid(source.catalog().asked()).key(0);
   std::size_t copied = 0;
   for_each_cell(source.catalog(), [&](Cell cell) {
     const auto [key, name] = name_of(source, cell);
@@ -99,10 +100,10 @@ std::size_t copy_missing(const Store& source, StoreWriter& writer, Holdings& hol
         copied += gap.size();
       }
     }
-    if (cell.point > 0) return;
+    if (cell.point > 0 && key != first_asked) return;
     if (const Value events = source.events(cell); !events.is_null()) {
       writer.add_exhibit(key, name, events);
-      writer.add_exhibit(key, "", source.preview());
+      writer.add_exhibit(key, "", source.preview(cell.point));
     }
   });
   return copied;

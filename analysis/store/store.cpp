@@ -86,7 +86,28 @@ Store::Store(const fs::path& folder)
 Store::Store(Store&&) noexcept = default;
 Store::~Store() = default;
 
+Store Store::as_asked(const fs::path& folder) {
+  Store store(folder);
+  if (!store.catalog_.asked_part.is_null()) store.narrow_to(store.catalog_.asked_part);
+  return store;
+}
+
+void Store::narrow_to(Value scenario) {
+  catalog_.asked_part = Value(catalog_.asked());
+  catalog_.set_scenario(std::move(scenario));
+  is_narrowed_ = true;
+}
+
 std::size_t Store::missions() const {
+  if (is_narrowed_) {
+    std::size_t sum = 0;
+    const std::uint32_t end = catalog_.trials();
+    for_each_cell(catalog_, [&](Cell cell) {
+      for (const TrialRange& held : trials(cell))
+        sum += std::min(held.end, end) - std::min(held.first, end);
+    });
+    return sum;
+  }
   return database_->guarded([&] {
     SQLite::Statement& sum = database_->statement(
         "SELECT total(end_trial - first_trial) FROM blocks WHERE table_index = 0");
@@ -116,6 +137,7 @@ std::vector<TrialRange> Store::trials(Cell cell) const {
 
 void Store::read(Cell cell, std::size_t table, const std::function<void(const Block&)>& visit,
                  TrialRange range) const {
+  if (is_narrowed_) range.end = std::min(range.end, catalog_.trials());
   const bool has_trial_column = table > 0;
   const std::size_t width = catalog_.tables[table].columns.size() + (has_trial_column ? 1 : 0);
   database_->guarded([&] {
@@ -127,8 +149,10 @@ void Store::read(Cell cell, std::size_t table, const std::function<void(const Bl
     while (rows.executeStep()) {
       const TrialRange trials{rows.getColumn(2).getUInt(), rows.getColumn(3).getUInt()};
       if (trials.first >= range.end) break;
-      visit(Block(unseal(*database_, rows), trials, rows.getColumn(4).getUInt(), width,
-                  has_trial_column));
+      Block block(unseal(*database_, rows), trials, rows.getColumn(4).getUInt(), width,
+                  has_trial_column);
+      block.end_at(range.end);
+      visit(block);
     }
   });
 }
@@ -139,9 +163,7 @@ void Store::read_metric(Cell cell, std::size_t metric, TrialRange range,
   const auto copy = [&](const Block& block) {
     for (std::size_t row = 0; row < block.rows(); ++row) {
       const std::uint32_t trial = block.trial(row);
-      if (trial >= range.first && trial < range.end) {
-        values[trial - range.first] = block.at(row, metric);
-      }
+      if (trial >= range.first) values[trial - range.first] = block.at(row, metric);
     }
   };
   read(cell, 0, copy, range);

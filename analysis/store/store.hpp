@@ -35,6 +35,12 @@ class Store {
   Store(Store&&) noexcept;
   ~Store();
 
+  /// It shows only what the last run asked for, as if nothing else had ever been run.
+  static Store as_asked(const std::filesystem::path& folder);
+
+  /// From now on it shows only the policies, cases, values and trials of a part of its scenario.
+  void narrow_to(Value scenario);
+
   static bool exists(const std::filesystem::path& folder);
 
   const std::filesystem::path& folder() const { return folder_; }
@@ -46,7 +52,7 @@ class Store {
   /// The trials held, ascending.
   std::vector<TrialRange> trials(Cell cell) const;
 
-  /// Visits, in order of trial, the blocks of a table that overlap `range`.
+  /// Visits, in order of trial, the blocks of a table that overlap `range`, cut off at its end.
   void read(Cell cell, std::size_t table, const std::function<void(const Block&)>& visit,
             TrialRange range = {}) const;
 
@@ -67,6 +73,7 @@ class Store {
   std::filesystem::path folder_;
   std::unique_ptr<Database> database_;
   Catalog catalog_;
+  bool is_narrowed_ = false;
 };
 
 }  // namespace sortie

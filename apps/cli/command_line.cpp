@@ -76,6 +76,19 @@ class Parser {
     app.add_option("DIR", arguments_.source, "A folder of results.")->required();
   }
 
+  void add_question_flags(CLI::App& app) {
+    ComparisonRequest& request = arguments_.comparison;
+    add_folder(app);
+    app.add_option("--by", request.by, "policy, case or a swept key; the scenario's by default.")
+        ->type_name("KEY");
+    app.add_option("--baseline", request.baseline, "What the others are compared with.")
+        ->type_name("VALUE");
+    app.add_option("--metric", request.metric, "The scenario's by default.")->type_name("NAME");
+    add_repeated(app, "--where", request.where, "KEY=VALUE", "Keep only these missions.");
+    app.add_option("--select", request.select, "Tune this key on even trials; report odd ones.")
+        ->type_name("KEY");
+  }
+
   void add_study_commands() {
     CLI::App& run =
         add("run", "Run the missions that a folder lacks, and compare the policies.", run_command);
@@ -107,20 +120,10 @@ class Parser {
   void add_result_commands() {
     CLI::App& compare =
         add("compare", "Compare policies, cases or the values of a swept key.", compare_command);
-    ComparisonRequest& request = arguments_.comparison;
-    add_folder(compare);
-    compare.add_option("--by", request.by, "policy (the default), case or a swept key.")
-        ->type_name("KEY");
-    compare.add_option("--baseline", request.baseline, "What the others are compared with.")
-        ->type_name("VALUE");
-    compare.add_option("--metric", request.metric, "The scenario's by default.")->type_name("NAME");
-    add_repeated(compare, "--where", request.where, "KEY=VALUE", "Keep only these missions.");
-    compare
-        .add_option("--select", request.select, "Tune this key on even trials; report odd ones.")
-        ->type_name("KEY");
+    add_question_flags(compare);
     compare.add_option("--format", arguments_.format)->check(CLI::IsMember({"table", "csv"}));
 
-    add_folder(add("report", "Write report.html and the figures.", report_command));
+    add_question_flags(add("report", "Write report.html and the figures.", report_command));
 
     CLI::App& output = add("export", "Print results as CSV.", export_command);
     add_folder(output);

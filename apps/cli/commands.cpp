@@ -22,7 +22,6 @@
 #include "scenarios/templates.hpp"
 #include "scenarios/toml_reader.hpp"
 #include "sim/errors.hpp"
-#include "sim/shell_word.hpp"
 #include "sim/value_text.hpp"
 
 namespace sortie {
@@ -42,8 +41,26 @@ void print_comparisons(const std::vector<Comparison>& comparisons) {
   }
 }
 
-void report(const Store& store) {
-  const WrittenReport written = write_report(store);
+/// What a run or a merge ends with.
+void print_verdicts(const fs::path& folder) {
+  const Store whole(folder);
+  warn(write_summary(whole));
+  const Store asked = Store::as_asked(folder);
+  const Catalog& catalog = asked.catalog();
+  if (whole.catalog().missions() > catalog.missions()) {
+    fmt::print(stderr,
+               "The folder holds more than this run asked for. The rest stays stored and exported, "
+               "and is left out of the verdict.\n");
+  }
+  if (!catalog.title().empty()) fmt::print("{}\n", catalog.title());
+  for (const std::string& note : catalog.notes) fmt::print("  {}\n", note);
+  if (!catalog.notes.empty()) print("\n");
+  print_comparisons(verdicts(asked));
+  flush_output();
+}
+
+void report(const fs::path& folder, const ComparisonRequest& question = {}) {
+  const WrittenReport written = write_report(folder, question);
   warn(written.warnings);
   fmt::print(stderr, "The report is {}\n", written.page.string());
 }
@@ -78,7 +95,7 @@ RunSummary run_with_progress(const Study& study, RunOptions options) {
 Scenario load_scenario(const std::string& source) {
   if (!fs::is_directory(source)) return Scenario::from_file(source);
   const Store store(source);
-  return {store.catalog().scenario(), store.catalog().folder};
+  return {store.catalog().asked(), store.catalog().folder};
 }
 
 void run_command(const Arguments& arguments) {
@@ -86,26 +103,15 @@ void run_command(const Arguments& arguments) {
   const Study study = load_study(arguments);
   const fs::path out =
       arguments.out.empty() ? default_out(arguments.source) : fs::path(arguments.out);
-  const RunSummary summary =
-      run_with_progress(study, {out, arguments.threads, shard, arguments.redo});
+  RunOptions options{out, arguments.threads, shard, arguments.redo};
+  std::error_code no_out_yet;
+  options.fills_gaps = fs::equivalent(arguments.source, out, no_out_yet);
+  const RunSummary summary = run_with_progress(study, options);
   fmt::print(stderr, "Ran {}. Results are in {}\n", counted(summary.missions_run, "new mission"),
              summary.folder.string());
   if (shard.count > 1) return;
-
-  const Store store(summary.folder);
-  warn(write_summary(store));
-  if (store.catalog().missions() > study.catalog().missions()) {
-    fmt::print(
-        stderr,
-        "The folder holds more than this run asked for, and the comparison covers it all.{}\n",
-        store.is_partial()
-            ? fmt::format(" To fill its gaps: sortie run {}", shell_word(summary.folder.string()))
-            : "");
-  }
-  if (!store.catalog().title().empty()) fmt::print("{}\n", store.catalog().title());
-  print_comparisons(verdicts(store));
-  flush_output();
-  if (!arguments.no_report) report(store);
+  print_verdicts(summary.folder);
+  if (!arguments.no_report) report(summary.folder);
 }
 
 void check_command(const Arguments& arguments) { print(describe_study(load_study(arguments))); }
@@ -127,8 +133,8 @@ void trace_command(const Arguments& arguments) {
 }
 
 void compare_command(const Arguments& arguments) {
-  const Store store(arguments.source);
-  const std::vector<Comparison> comparisons = verdicts(store, arguments.comparison);
+  const std::vector<Comparison> comparisons =
+      verdicts(Store::as_asked(arguments.source), arguments.comparison);
   if (arguments.format == "table") return print_comparisons(comparisons);
   CsvWriter csv(print);
   export_comparisons(comparisons, csv);
@@ -136,7 +142,7 @@ void compare_command(const Arguments& arguments) {
   for (const std::string& caveat : all_caveats(comparisons)) fmt::print(stderr, "{}\n", caveat);
 }
 
-void report_command(const Arguments& arguments) { report(Store(arguments.source)); }
+void report_command(const Arguments& arguments) { report(arguments.source, arguments.comparison); }
 
 void export_command(const Arguments& arguments) {
   const Store store(arguments.source);
@@ -148,13 +154,15 @@ void export_command(const Arguments& arguments) {
 }
 
 void merge_command(const Arguments& arguments) {
+  const auto asked = [&] {
+    return Store::exists(arguments.out) ? Store(arguments.out).catalog().asked() : Value();
+  };
+  const Value before = asked();
   const std::size_t copied = merge(
       std::vector<fs::path>(arguments.folders.begin(), arguments.folders.end()), arguments.out);
-  if (copied > 0) withdraw_report(arguments.out);
-  const Store store(arguments.out);
-  warn(write_summary(store));
+  if (copied > 0 || asked() != before) withdraw_report(arguments.out);
   fmt::print(stderr, "Copied {} into {}\n", counted(copied, "mission"), arguments.out);
-  print_comparisons(verdicts(store));
+  print_verdicts(arguments.out);
 }
 
 void new_command(const Arguments& arguments) {

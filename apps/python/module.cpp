@@ -71,7 +71,7 @@ void register_policy(const std::string& family, const std::string& name, const s
 
 /// Returns the folder of the results, and how many missions were run.
 py::tuple run(const Scenario& scenario, const std::string& out, unsigned threads,
-              const std::string& shard, const Texts& redo) {
+              const std::string& shard, const Texts& redo, bool fills_gaps) {
   if (Turn::is_held()) throw InputError("a policy cannot start a study during its own mission");
   RunSummary summary;
   Texts warnings;
@@ -79,7 +79,7 @@ py::tuple run(const Scenario& scenario, const std::string& out, unsigned threads
     ProgressBar bar;
     summary =
         run_study(Study(scenario), {out, threads, shard.empty() ? Shard() : choose_shard(shard),
-                                    redo, [&](const Progress& now) { bar.show(now); }});
+                                    redo, [&](const Progress& now) { bar.show(now); }, fills_gaps});
     if (summary.folder == out) warnings = write_summary(Store(out));
   });
   for (const std::string& warning : warnings) py::module_::import("warnings").attr("warn")(warning);
@@ -112,7 +112,7 @@ py::tuple comparisons(const std::string& folder, const std::string& metric, cons
                       const std::string& baseline, const Texts& where, const std::string& select) {
   std::vector<Comparison> found;
   run_interruptibly([&] {
-    found = verdicts(Store(folder), {metric, by, baseline, where, select});
+    found = verdicts(Store::as_asked(folder), {metric, by, baseline, where, select});
   });
   Columns columns;
   export_comparisons(found, columns);
@@ -125,9 +125,12 @@ py::tuple comparisons(const std::string& folder, const std::string& metric, cons
 }
 
 /// Returns the warnings.
-Texts report(const std::string& folder) {
+Texts report(const std::string& folder, const std::string& metric, const std::string& by,
+             const std::string& baseline, const Texts& where, const std::string& select) {
   Texts warnings;
-  run_interruptibly([&] { warnings = write_report(Store(folder)).warnings; });
+  run_interruptibly([&] {
+    warnings = write_report(folder, {metric, by, baseline, where, select}).warnings;
+  });
   return warnings;
 }
 

@@ -69,6 +69,8 @@ ClassMap read_class_map(Table& table, const ClassMap::Columns& columns) {
   ClassMap map;
   map.grid = fit_grid(rows.positions);
   map.classes = rows.names.names();
+  map.unused_columns = table.headings_besides(
+      {columns.x, columns.y, columns.label, columns.outcome.value_or(columns.label)});
   map.labels.resize(map.grid.cells(), Terrain::unmapped);
   map.outcomes.resize(map.labels.size());
   map.cells.resize(map.classes.size());

@@ -25,6 +25,7 @@ struct ClassMap {
   std::vector<bool> outcomes;         ///< Likewise, or empty.
   std::vector<std::size_t> cells;     ///< How many each class has.
   std::vector<std::size_t> successes;
+  std::vector<std::string> unused_columns;
 };
 
 /// Rows may come in any order. A cell with no row, or with an empty class, is a hole.

@@ -22,27 +22,73 @@ void check_total(double counts, const ScanRequest& request) {
   request.fail(fmt::format("a point has {:g} counts, past the limit of 2^53", counts));
 }
 
-void drop_empty_channels(Scan& scan, const ScanRequest& request) {
+/// Keeps the flagged channels. A point with counts in another is still no padding.
+void keep_channels(Scan& scan, const std::vector<bool>& is_kept) {
   Raster& raster = scan.raster;
-  const std::size_t channels = raster.channels.size();
-  std::vector<bool> has_numbers(channels);
-  std::vector<std::string> kept;
-  std::vector<std::string> dropped;
-  for (std::size_t channel = 0; channel < channels; ++channel) {
-    std::size_t i = channel;
-    while (i < raster.counts.size() && std::isnan(raster.counts[i])) i += channels;
-    has_numbers[channel] = i < raster.counts.size();
-    (has_numbers[channel] ? kept : dropped).push_back(raster.channels[channel]);
-  }
-  if (dropped.empty()) return;
-  if (kept.empty()) request.fail("holds no number in " + listed(dropped));
+  const std::size_t channels = is_kept.size();
+  scan.has_other_counts.resize(raster.points());
   std::size_t size = 0;
   for (std::size_t i = 0; i < raster.counts.size(); ++i) {
-    if (has_numbers[i % channels]) raster.counts[size++] = raster.counts[i];
+    if (is_kept[i % channels]) {
+      raster.counts[size++] = raster.counts[i];
+    } else if (raster.counts[i] > 0) {
+      scan.has_other_counts[i / channels] = true;
+    }
   }
   raster.counts.resize(size);
-  raster.channels = kept;
-  scan.notes.leave_out(dropped, "nothing but placeholders or text");
+  std::vector<std::string> names;
+  for (std::size_t c = 0; c < channels; ++c) {
+    if (is_kept[c]) names.push_back(raster.channels[c]);
+  }
+  raster.channels = std::move(names);
+}
+
+/// A point that lacks a channel is left out. Rather than lose most points so, this leaves out the
+/// emptiest channels, unless the user named them. One with no number at all always goes.
+void drop_empty_channels(Scan& scan, const ScanRequest& request) {
+  const Spectra spectra = scan.raster.spectra();
+  std::size_t numbers = 0;
+  for (const double value : spectra.values) numbers += std::isnan(value) ? 0 : 1;
+  if (numbers == spectra.values.size()) return;
+  if (numbers == 0) request.fail("holds no number in " + listed(scan.raster.channels));
+
+  // Padding and wholly empty points are lost in any case, and have no say.
+  std::vector<std::size_t> gaps_by_point(spectra.size());
+  std::vector<std::size_t> filled(spectra.channels);
+  std::vector<bool> has_numbers(spectra.channels);
+  std::size_t points = 0;
+  std::size_t incomplete = 0;
+  for (std::size_t point = 0; point < spectra.size(); ++point) {
+    const bool has_counts = std::ranges::any_of(spectra[point], [](double v) { return v > 0; });
+    for (std::size_t c = 0; c < spectra.channels; ++c) {
+      const bool is_gap = std::isnan(spectra[point][c]);
+      if (!is_gap) has_numbers[c] = true;
+      if (has_counts) ++(is_gap ? gaps_by_point[point] : filled[c]);
+    }
+    points += has_counts ? 1 : 0;
+    incomplete += gaps_by_point[point] > 0 ? 1 : 0;
+  }
+
+  std::vector<std::size_t> emptiest(spectra.channels);
+  std::iota(emptiest.begin(), emptiest.end(), 0);
+  std::ranges::stable_sort(
+      emptiest, {}, [&](std::size_t c) { return std::pair(filled[c], bool(has_numbers[c])); });
+  std::vector<bool> is_kept(spectra.channels, true);
+  std::vector<std::string> empty;
+  std::vector<std::string> sparse;
+  for (const std::size_t c : std::span(emptiest).first(emptiest.size() - 1)) {
+    if (has_numbers[c] && (2 * incomplete <= points || !request.channels.empty())) break;
+    is_kept[c] = false;
+    (has_numbers[c] ? sparse : empty).push_back(scan.raster.channels[c]);
+    for (std::size_t point = 0; point < spectra.size(); ++point) {
+      std::size_t& gaps = gaps_by_point[point];
+      if (gaps > 0 && std::isnan(spectra[point][c]) && --gaps == 0) --incomplete;
+    }
+  }
+  if (!empty.empty() || !sparse.empty()) keep_channels(scan, is_kept);
+  scan.notes.leave_out(empty, "nothing but placeholders or text");
+  scan.notes.leave_out(sparse,
+                       "so often empty that most points would be lost; `channels` can name them");
 }
 
 bool is_finite(Position position) { return std::isfinite(position.x) && std::isfinite(position.y); }

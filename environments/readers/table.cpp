@@ -154,6 +154,16 @@ std::size_t Table::column(std::string_view heading) const {
       fmt::format("no column is named {}. {}", shown(heading), suggestion(heading, headings_)));
 }
 
+std::vector<std::string> Table::headings_besides(std::initializer_list<std::size_t> columns) const {
+  std::vector<std::string> others;
+  for (std::size_t column = 0; column < headings_.size(); ++column) {
+    if (std::ranges::count(columns, column) == 0 && !headings_[column].empty()) {
+      others.push_back(headings_[column]);
+    }
+  }
+  return others;
+}
+
 bool Table::next() {
   const std::size_t width = headings_.size();
   while (text_.next()) {

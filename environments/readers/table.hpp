@@ -19,6 +19,8 @@ class Table {
 
   /// As written. A row of units below the header is joined on, as in "x (mm)".
   const std::vector<std::string>& headings() const { return headings_; }
+  /// Those of the other columns that have one.
+  std::vector<std::string> headings_besides(std::initializer_list<std::size_t> columns) const;
   /// The rows above the header, as one text.
   const std::string& title() const { return title_; }
 

@@ -72,7 +72,7 @@ void MissionThread::move_to(std::size_t point) {
   point_ = point;
   simulator_.reset();  // Its world may be large.
   if (study_.at(point).traits().needs_simgrid) {
-    if (!worker_) worker_ = std::make_unique<Worker>(study_.scenario());
+    if (!worker_) worker_ = std::make_unique<Worker>(study_);
     simulator_ = worker_->simulator(point);
   } else {
     simulator_ = study_.at(point).simulator();

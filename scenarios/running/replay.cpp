@@ -25,7 +25,9 @@ void keep_only_policy(Value& tree, const std::string& name) {
   }
   std::erase_if(tree.field("policies").as<Value::Table>(),
                 [&](const Value::Field& policy) { return policy.key != name; });
-  if (tree.find("analysis") != nullptr) tree.field("analysis").erase("baseline");
+  for (const char* key : {"baseline", "by"}) {
+    if (tree.find("analysis") != nullptr) tree.field("analysis").erase(key);
+  }
 
   const auto drop_others = [&](Value& overrides) {
     std::erase_if(overrides.as<Value::Table>(), [&](const Value::Field& entry) {
@@ -110,7 +112,7 @@ std::string Replay::channels() const {
 void Replay::run(const std::function<void(Value)>& sink) const {
   const Simulation& simulation = study_.at(0);
   std::optional<Worker> worker;
-  if (simulation.traits().needs_simgrid) worker.emplace(study_.scenario());
+  if (simulation.traits().needs_simgrid) worker.emplace(study_);
   double last_time = 0;  // Data may arrive after the last rover has stopped.
   Trace trace([&](Value event) {
     last_time = event["time"].number();

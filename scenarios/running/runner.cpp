@@ -12,6 +12,7 @@
 #include "scenarios/running/mission_thread.hpp"
 #include "sim/errors.hpp"
 #include "sim/interruption.hpp"
+#include "sim/value_text.hpp"
 
 namespace sortie {
 namespace {
@@ -130,15 +131,24 @@ RunSummary run_study(const Study& study, const RunOptions& options) {
     if (shard.count == 1) shard = stored->catalog().shard;  // `out` may be a shard's own folder.
   }
   catalog.shard = shard;
+  std::optional<Study> whole;
+  if (stored && options.fills_gaps && !catalog.asked_part.is_null()) {
+    whole.emplace(Scenario(catalog.scenario(), catalog.folder));
+    const Catalog filled =
+        extend(stored->catalog(), whole->catalog(), options.redo, lock.folder().string());
+    catalog.inputs = filled.inputs;
+    catalog.policy_code = filled.policy_code;
+  }
+  const Study& to_run = whole ? *whole : study;
   std::vector<Job> jobs =
-      plan_jobs(study.catalog(), shard, stored ? &*stored : nullptr, options.redo);
-  if (stored && (!jobs.empty() || stored->catalog().scenario() != catalog.scenario())) {
+      plan_jobs(to_run.catalog(), shard, stored ? &*stored : nullptr, options.redo);
+  if (stored && (!jobs.empty() || to_json(stored->catalog().asked()) != to_json(catalog.asked()))) {
     withdraw_report(lock.folder());
   }
   stored.reset();
 
   StoreWriter writer(lock, catalog, options.redo);
-  return {lock.folder(), run_jobs(study, std::move(jobs), options, writer)};
+  return {lock.folder(), run_jobs(to_run, std::move(jobs), options, writer)};
 }
 
 }  // namespace sortie

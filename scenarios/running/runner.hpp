@@ -22,6 +22,9 @@ struct RunOptions {
   std::vector<std::string> redo = {};  ///< Policies whose stored results are replaced.
   /// Called on the calling thread about ten times a second. It may throw to stop the run.
   std::function<void(const Progress&)> watch = {};
+  /// Also runs what the folder lacks of the policies, cases, values and trials that earlier runs
+  /// asked for.
+  bool fills_gaps = false;
 };
 
 struct RunSummary {

@@ -9,7 +9,6 @@
 
 #include "scenarios/installation.hpp"
 #include "scenarios/plug_ins.hpp"
-#include "scenarios/study.hpp"
 #include "sim/errors.hpp"
 #include "sim/value_text.hpp"
 
@@ -76,6 +75,11 @@ class RemoteSimulator final : public Simulator {
 // Replies go back through the socket that is our standard input.
 void reply(Value::Table message) { send_all(STDIN_FILENO, to_line(std::move(message))); }
 
+void reply_with(const std::exception& error) {
+  reply({{"error", error.what()},
+         {"is_bad_input", dynamic_cast<const InputError*>(&error) != nullptr}});
+}
+
 void answer(const Study& study, const Value& request, Engine* engine) try {
   const auto number = [&](const char* key) {
     return static_cast<std::size_t>(request[key].number());
@@ -98,15 +102,28 @@ void answer(const Study& study, const Value& request, Engine* engine) try {
   for (const std::vector<double>& table : rows) tables.push_back(Value::list_of(table));
   reply({{"rows", std::move(tables)}});
 } catch (const std::exception& error) {
-  reply({{"error", error.what()},
-         {"is_bad_input", dynamic_cast<const InputError*>(&error) != nullptr}});
+  reply_with(error);
+}
+
+/// The worker reads the files anew, and they must be those that the run began with.
+Study load_study(const Value& greeting) try {
+  load_plug_ins(greeting["plug_ins"]);
+  InputFiles::Checksums inputs;
+  for (const Value::Field& file : greeting["inputs"].table()) inputs[file.key] = file.value.text();
+  return Study(Scenario(greeting["scenario"], greeting["folder"].text()), std::move(inputs));
+} catch (const std::exception& error) {
+  for (std::string request; std::getline(std::cin, request);) reply_with(error);
+  throw;
 }
 
 }  // namespace
 
-Worker::Worker(const Scenario& scenario) : process_({worker_program()}) {
-  process_.write(to_line({{"scenario", scenario.tree()},
-                          {"folder", scenario.folder().string()},
+Worker::Worker(const Study& study) : process_({worker_program()}) {
+  Value::Table inputs;
+  for (const auto& [name, checksum] : study.catalog().inputs) inputs.push_back({name, checksum});
+  process_.write(to_line({{"scenario", study.scenario().tree()},
+                          {"folder", study.scenario().folder().string()},
+                          {"inputs", std::move(inputs)},
                           {"plug_ins", list_plug_ins()}}));
 }
 
@@ -119,9 +136,7 @@ void serve_missions(const std::function<std::unique_ptr<Engine>()>& make_engine)
   dup2(STDERR_FILENO, STDOUT_FILENO);  // What a policy prints must not reach the socket.
   std::string line;
   if (!std::getline(std::cin, line)) return;
-  const Value greeting = from_json(line);
-  load_plug_ins(greeting["plug_ins"]);
-  const Study study(Scenario(greeting["scenario"], greeting["folder"].text()));
+  const Study study = load_study(from_json(line));
   // Each mission's process gets an unused copy. None is destroyed: SimGrid is slow to take down.
   Engine* engine = make_engine().release();
 

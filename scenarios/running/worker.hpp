@@ -1,15 +1,15 @@
 // Runs missions on SimGrid, in the `sortie-worker` program. SimGrid allows one engine in a process,
 // whose clock cannot be reset, so the worker forks for each mission.
 //
-// Both sides speak in lines of JSON. The first line to the worker is the scenario, and each later
-// one a mission. It answers with any number of {"event"}, then {"rows"} or {"error"}.
+// Both sides speak in lines of JSON. The first line to the worker is the scenario, with the
+// checksums of its files, and each later one a mission. It answers with any number of {"event"},
+// then {"rows"} or {"error"}.
 #pragma once
 
 #include <functional>
 #include <memory>
 
-#include "scenarios/scenario.hpp"
-#include "scenarios/simulation.hpp"
+#include "scenarios/study.hpp"
 #include "sim/child_process.hpp"
 
 namespace sortie {
@@ -17,7 +17,7 @@ namespace sortie {
 /// Our end of one worker. One thread owns it, and must outlive it.
 class Worker {
  public:
-  explicit Worker(const Scenario& scenario);
+  explicit Worker(const Study& study);
 
   /// The worker must outlive the result.
   std::unique_ptr<Simulator> simulator(std::size_t point);

@@ -14,6 +14,7 @@
 #include "sim/errors.hpp"
 #include "sim/expedition/overview.hpp"
 #include "sim/expedition/record.hpp"
+#include "sim/raster/record.hpp"
 
 namespace sortie {
 namespace {
@@ -25,8 +26,11 @@ std::string describe_rovers(const ExpeditionPlan& plan) {
                                  ? "roaming at random"
                                  : fmt::format("on {} of route{}", counted(cells, "cell"),
                                                plan.repeats_routes ? ", repeated" : "");
-  return fmt::format("{} {}; at rovers.speed a cell takes {}", counted(plan.rovers(), "rover"),
-                     routes, readable(plan.crossing(Terrain::unmapped)[Route::along_x]));
+  const Ticks along_x = plan.crossing(Terrain::unmapped)[Route::along_x];
+  const Ticks along_y = plan.crossing(Terrain::unmapped)[Route::along_y];
+  return fmt::format("{} {}; at rovers.speed a cell takes {}{}", counted(plan.rovers(), "rover"),
+                     routes, readable(along_x),
+                     along_x == along_y ? "" : " along x, and " + readable(along_y) + " along y");
 }
 
 std::string describe_relay(const ExpeditionPlan& plan) {
@@ -52,7 +56,8 @@ class ExpeditionSimulation final : public Simulation {
   explicit ExpeditionSimulation(Settings& settings)
       : seed(settings.seed()),
         plan(read_expedition_plan(settings)),
-        policies(settings.policies<TransectPolicy>(brief_rover(plan, {{}, Purpose("check")}))),
+        policies(settings.policies<TransectPolicy>(
+            brief_rover(plan, Route::along_x, {{}, Purpose("check")}))),
         analysis_(settings.options<TransectAnalysis>("analysis")),
         forces_simgrid_(settings.options<ExpeditionMission>("mission")->forces_simgrid()) {}
 
@@ -60,10 +65,20 @@ class ExpeditionSimulation final : public Simulation {
     // Hoeffding's bound counts samples, so it cannot see that they are finite, or all of one
     // region.
     const bool counts_suffice = !plan.map->is_recorded && plan.map->regions.empty();
-    return {forces_simgrid_ || plan.relay.has_value(),
-            plan.map->is_recorded,
-            {counts_suffice ? "delivered_hoeffding_error" : "delivered_kl_error"},
-            !counts_suffice};
+    Traits traits{
+        .needs_simgrid = forces_simgrid_ || plan.relay.has_value(),
+        .is_fixed_world = plan.map->is_recorded,
+        .verdict_metrics = {"delivered_rmse",
+                            counts_suffice ? "delivered_hoeffding_error" : "delivered_kl_error"},
+        .insists_on_metrics = !counts_suffice,
+        .is_one_mission = plan.map->is_recorded && !plan.survey && !plan.routes.front().empty(),
+        .environments = {plan.map.get()}};
+    if (plan.stops) traits.environments.push_back(plan.stops->environment.get());
+    if (plan.stops && plan.stops->has_one_channel) {
+      traits.unranked_metrics = {{"raster_error", one_channel_caveat},
+                                 {"delivered_raster_error", one_channel_caveat}};
+    }
+    return traits;
   }
 
   std::vector<TableLayout> tables() const override {

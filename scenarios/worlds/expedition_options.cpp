@@ -18,7 +18,9 @@ void ExpeditionMission::declare(Declarations& options) {
   MissionOptions::declare(options);
   options.add("sample_cost", sample_cost, "The time to take a sample.").required();
   options.add("sample_bytes", sample_bytes, "The data that a sample makes. A relay needs it.")
-      .between(0, most_product_bytes);
+      .between(0, most_product_bytes)
+      .in_units("bytes")
+      .in_words("data per sample");
   options
       .add("mode", mode,
            "Who decides: each rover (onboard), each rover with the others' delivered samples too "
@@ -34,24 +36,41 @@ void ExpeditionMission::check(const Section& table) const {
 void RoverOptions::declare(Declarations& options) {
   options
       .add("count", count, "How many rovers there are. Each has mission.sample_budget to itself.")
-      .between(1, 1000);
-  options.add("speed", speed, "Metres per second.").required().above(0);
-  options.add("class_speed", class_speed,
-              "Speeds that differ on some classes, as { sand = 0.01 }.");
+      .between(1, 1000)
+      .in_words("number of rovers");
+  options.add("speed", speed, "Metres per second.")
+      .required()
+      .above(0)
+      .in_units("m/s")
+      .in_words("rover speed");
+  options.add("class_speed", class_speed, "Speeds that differ on some classes, as { sand = 0.01 }.")
+      .in_units("m/s")
+      .in_words("speed on");
   options
       .add("route", route,
            "Sweep a strip of the map each (survey), roam between random places (random), or follow "
            "`waypoints`. If not given: waypoints where there are any, else survey.")
       .one_of({"survey", "random", "waypoints"});
   options.add("waypoints", waypoints, "A list of [x, y], or one such list for each rover.");
-  options.add("line_spacing", line_spacing, "Rows from one line of a survey to the next.")
-      .at_least(1);
+  options
+      .add("line_spacing", line_spacing,
+           "Rows from one line of a survey to the next. The rows between are driven later.")
+      .at_least(1)
+      .in_units("rows")
+      .in_words("line spacing");
   options.add("repeat", repeat, "At the end of a route, drive back to its start and go on.");
   options.add("decision_work", decision_work, "The operations that one onboard decision takes.")
-      .at_least(0);
-  options.add("processor_speed", processor_speed, "Operations per second.").above(0);
+      .at_least(0)
+      .in_units("operations")
+      .in_words("work per decision");
+  options.add("processor_speed", processor_speed, "Operations per second.")
+      .above(0)
+      .in_units("operations/s")
+      .in_words("processor speed");
   options.add("storage", storage, "Bytes that a rover can hold. Unlimited if not given.")
-      .at_least(1);
+      .at_least(1)
+      .in_units("bytes")
+      .in_words("storage");
   options
       .add("when_full", when_full,
            "With no room for a sample, wait for the relay or lose the data.")
@@ -82,8 +101,10 @@ void RelayOptions::Pass::declare(Declarations& options) {
 void RelayOptions::declare(Declarations& options) {
   options.add("bandwidth", bandwidth, "Bytes per second, shared equally by the rovers that send.")
       .required()
-      .between(1e-3, 1e12);
-  options.add("light_time", light_time, "One way, between the rovers and Earth.");
+      .between(1e-3, 1e12)
+      .in_units("bytes/s");
+  options.add("light_time", light_time, "One way, between the rovers and Earth.")
+      .in_words("light time");
   options.add("passes", passes, "When the relay is in view. Always, if not given.");
   options.add("period", period, "The passes repeat after this time. They do not, if not given.")
       .above(0);
@@ -128,9 +149,12 @@ Passes RelayOptions::schedule() const {
 }
 
 void GroundOptions::declare(Declarations& options) {
-  options.add("planning_delay", planning_delay, "How long the team takes to decide.");
+  options.add("planning_delay", planning_delay, "How long the team takes to decide.")
+      .in_words("planning delay");
   options.add("request_bytes", request_bytes, "The data that the team needs about a site.")
-      .between(0, most_product_bytes);
+      .between(0, most_product_bytes)
+      .in_units("bytes")
+      .in_words("data per request");
 }
 
 void StopOptions::declare(Declarations& options) {
@@ -139,9 +163,13 @@ void StopOptions::declare(Declarations& options) {
   options.add("sample_budget", scan.sample_budget, "Long dwells in one scan.").at_least(0);
   options.add("time_budget", scan.time_budget, "How long one scan may last.");
   options.add("point_bytes", point_bytes, "The data of each point of the quick scan.")
-      .between(0, most_product_bytes);
+      .between(0, most_product_bytes)
+      .in_units("bytes")
+      .in_words("data per point");
   options.add("sample_bytes", sample_bytes, "The data of each long dwell.")
-      .between(0, most_product_bytes);
+      .between(0, most_product_bytes)
+      .in_units("bytes")
+      .in_words("data per sample");
   options.add("environment", environment, "[stops.environment]: a raster environment, by `type`.")
       .required();
   options.add("policy", policy, "[stops.policy]: a raster policy of this mode, by `type`.")

@@ -79,7 +79,7 @@ std::vector<std::vector<MapCell>> read_routes(const RoverOptions& rovers, const 
   }
   routes.resize(rovers.count);
   for (std::size_t i = 0; pattern == "survey" && i < routes.size(); ++i) {
-    routes[i] = lawnmower(map, rovers.line_spacing, i, routes.size());
+    routes[i] = survey_route(map, {rovers.line_spacing, rovers.count}, i);
   }
   return routes;
 }
@@ -132,6 +132,7 @@ void read_rovers(Settings& settings, ExpeditionPlan& plan) {
   const auto rovers = settings.options<RoverOptions>("rovers");
   const Section table = settings.section("rovers");
   plan.routes = read_routes(*rovers, table, *plan.map);
+  if (rovers->pattern() == "survey") plan.survey = {rovers->line_spacing, rovers->count};
   plan.repeats_routes = rovers->repeat;
   plan.crossing_times = read_crossings(*rovers, table, *plan.map);
   if (plan.mode != OperatingMode::ground && rovers->processor_speed) {
@@ -176,6 +177,7 @@ void read_stops(Settings& settings, ExpeditionPlan& plan) {
   stops.scan.check_fits(table, stops.environment->most_points());
 
   const auto raster = stops.environment->draw({settings.seed(), 0});
+  stops.has_one_channel = raster->channels.size() == 1;
   const RasterBriefing briefing = brief(stops.scan, *raster, {{}, Purpose("check")});
   const KeyPath policy{"stops", "policy"};
   if (stops.scan.is_pool()) {

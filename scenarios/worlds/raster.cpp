@@ -101,6 +101,7 @@ class RasterSimulation final : public Simulation {
           "cannot be varied without environment.file_dwell, since the raster's counts then stand "
           "for a long dwell of any length. Set file_dwell to the time that they took");
     }
+    has_one_channel_ = raster->channels.size() == 1;
     setup_.targets = read_targets(settings.section("targets"), raster->channels);
     const RasterBriefing briefing = brief(setup_.scan, *raster, {{}, Purpose("check")});
     setup_.policies = setup_.scan.is_pool() ? read_policies<PoolPolicy>(settings, briefing)
@@ -108,7 +109,12 @@ class RasterSimulation final : public Simulation {
   }
 
   Traits traits() const override {
-    return {forces_simgrid_, setup_.environment->is_fixed(), {"reconstruction_error", "entropy"}};
+    Traits traits{.needs_simgrid = forces_simgrid_,
+                  .is_fixed_world = setup_.environment->is_fixed(),
+                  .verdict_metrics = {"reconstruction_error", "entropy"},
+                  .environments = {setup_.environment.get()}};
+    if (has_one_channel_) traits.unranked_metrics["reconstruction_error"] = one_channel_caveat;
+    return traits;
   }
 
   std::vector<TableLayout> tables() const override { return raster_tables(setup_); }
@@ -160,6 +166,7 @@ class RasterSimulation final : public Simulation {
 
   RasterSetup setup_;
   bool forces_simgrid_ = false;
+  bool has_one_channel_ = false;
 };
 
 }  // namespace

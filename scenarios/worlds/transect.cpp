@@ -55,10 +55,22 @@ class TransectSimulation final : public Simulation {
     // Hoeffding's bound counts samples, so it cannot see stale, finite or mislabelled data.
     const bool counts_suffice =
         environment->regimes.size() == 1 && !environment->is_recorded && !environment->mislabels;
-    return {forces_simgrid,
-            environment->is_recorded,
-            {counts_suffice ? "hoeffding_error" : "kl_error"},
-            !counts_suffice};
+    Traits traits{.needs_simgrid = forces_simgrid,
+                  .is_fixed_world = environment->is_recorded,
+                  .verdict_metrics = {"rmse", counts_suffice ? "hoeffding_error" : "kl_error"},
+                  .insists_on_metrics = !counts_suffice,
+                  .is_one_mission = environment->is_one_mission,
+                  .environments = {environment.get()}};
+    if (environment->mislabels) {
+      traits.unranked_metrics["hoeffding_error"] =
+          "hoeffding_error counts a mislabelled sample as a good one, so it ranks nothing here.";
+    }
+    if (budget.time == unlimited_time && environment->regimes.size() > 1) {
+      traits.unranked_metrics["detection_delay"] =
+          "With no time_budget, ending sooner shortens the delay of a missed change, so "
+          "detection_delay ranks nothing. Judge on `detected`.";
+    }
+    return traits;
   }
 
   std::vector<TableLayout> tables() const override {

@@ -13,7 +13,7 @@ namespace {
 template <class Witnesses>
 ExpeditionLog run_fleet(const Expedition& expedition, Witnesses& witnesses) {
   const ExpeditionPlan& plan = expedition.plan;
-  ExpeditionLog log{std::vector<RoverLog>(plan.rovers()), 0, expedition.terrain.true_rates()};
+  ExpeditionLog log{std::vector<RoverLog>(plan.rovers())};
   std::optional<Relay> relay;
   if (plan.relay) relay.emplace(plan, *expedition.engine);
   Fleet fleet{plan, expedition.trial, expedition.terrain, relay ? &*relay : nullptr, log};
@@ -25,7 +25,8 @@ ExpeditionLog run_fleet(const Expedition& expedition, Witnesses& witnesses) {
         &rovers.emplace_back(fleet, index, witnesses.empty() ? nullptr : &witnesses[index]);
     actors.emplace_back([&expedition, rover, index](Clock& /*clock*/) {
       const TransectBriefing briefing =
-          brief_rover(expedition.plan, RandomStream(expedition.trial, expedition.purpose, index));
+          brief_rover(expedition.plan, rover->heading(),
+                      RandomStream(expedition.trial, expedition.purpose, index));
       run_stream_mission(*rover, *expedition.policy.make(briefing));
       rover->radio().close();
     });
@@ -42,9 +43,9 @@ ExpeditionLog run_fleet(const Expedition& expedition, Witnesses& witnesses) {
 
 }  // namespace
 
-TransectBriefing brief_rover(const ExpeditionPlan& plan, RandomStream random) {
-  return {plan.crossing(Terrain::unmapped)[Route::along_x] + plan.decision_time, plan.sample_cost,
-          random};
+TransectBriefing brief_rover(const ExpeditionPlan& plan, Route::Heading heading,
+                             RandomStream random) {
+  return {plan.crossing(Terrain::unmapped)[heading] + plan.decision_time, plan.sample_cost, random};
 }
 
 ExpeditionLog run_expedition(const Expedition& expedition) {

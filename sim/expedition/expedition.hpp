@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/expedition/log.hpp"
+#include "sim/expedition/route.hpp"
 #include "sim/transect/policy.hpp"
 
 namespace sortie {
@@ -18,7 +19,8 @@ struct Expedition {
   Trace* trace;
 };
 
-TransectBriefing brief_rover(const ExpeditionPlan& plan, RandomStream random);
+TransectBriefing brief_rover(const ExpeditionPlan& plan, Route::Heading heading,
+                             RandomStream random);
 
 ExpeditionLog run_expedition(const Expedition& expedition);
 

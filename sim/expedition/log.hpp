@@ -51,7 +51,6 @@ struct RoverLog {
 struct ExpeditionLog {
   std::vector<RoverLog> rovers;
   std::size_t spots = 0;
-  std::vector<double> true_rates;
 };
 
 }  // namespace sortie

@@ -8,6 +8,7 @@
 
 #include "sim/expedition/passes.hpp"
 #include "sim/expedition/raster_stop.hpp"
+#include "sim/expedition/survey_route.hpp"
 #include "sim/expedition/terrain.hpp"
 
 namespace sortie {
@@ -33,6 +34,7 @@ struct ExpeditionPlan {
 
   /// The waypoints of each rover; none for one that roams at random.
   std::vector<std::vector<MapCell>> routes;
+  std::optional<SurveyPattern> survey;  ///< If that is what they follow.
   bool repeats_routes = false;
   /// The time to cross a cell, by class and then by heading. The last entry is for holes.
   std::vector<std::array<Ticks, 3>> crossing_times;

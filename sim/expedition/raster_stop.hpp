@@ -24,6 +24,7 @@ struct RasterStops {
   ScanOptions scan;
   std::shared_ptr<const RasterEnvironment> environment;
   std::shared_ptr<const Component> policy;
+  bool has_one_channel = false;
   std::int64_t point_bytes = 0;
   std::int64_t sample_bytes = 0;
 

@@ -7,10 +7,15 @@ namespace {
 
 class HaulCounter {
  public:
-  HaulCounter(const ExpeditionLog& log, Haul& haul)
-      : haul_(haul), sampled_(log.spots), scanned_(log.spots), successes_(log.true_rates.size()) {
-    haul.samples.truth = log.true_rates;
-    haul.samples.samples_since_change.resize(successes_.size());
+  HaulCounter(const TerrainEnvironment& map, const ExpeditionLog& log, Haul& haul)
+      : map_(map),
+        haul_(haul),
+        sampled_(log.spots),
+        scanned_(log.spots),
+        successes_(map.truth.rates.size()) {
+    haul.samples.truth = map.truth.rates;
+    haul.samples.shares = map.truth.shares;
+    haul.samples.samples_taken.resize(successes_.size());
   }
 
   /// `stop` belongs to the product if that is a raster. Returns whether it is a repeated sample.
@@ -24,21 +29,24 @@ class HaulCounter {
     if (sampled_[product.spot]) return true;
     sampled_[product.spot] = true;
     ++haul_.samples.samples;
-    ++haul_.samples.samples_since_change[product.label];
-    successes_[product.label] += product.success ? 1 : 0;
+    const std::uint32_t rate = map_.rate_of(product.cell, product.label);
+    ++haul_.samples.samples_taken[rate];
+    successes_[rate] += product.success ? 1 : 0;
     return false;
   }
 
   void finish(double hoeffding_delta) {
     TransectRecord& samples = haul_.samples;
     samples.hoeffding_delta = hoeffding_delta;
-    for (std::size_t label = 0; label < successes_.size(); ++label) {
-      samples.estimates.push_back(static_cast<double>(successes_[label] + 1) /
-                                  static_cast<double>(samples.samples_since_change[label] + 2));
+    samples.samples_since_change = samples.samples_taken;
+    for (std::size_t rate = 0; rate < successes_.size(); ++rate) {
+      samples.estimates.push_back(static_cast<double>(successes_[rate] + 1) /
+                                  static_cast<double>(samples.samples_taken[rate] + 2));
     }
   }
 
  private:
+  const TerrainEnvironment& map_;
   Haul& haul_;
   std::vector<bool> sampled_;
   std::vector<bool> scanned_;
@@ -47,8 +55,8 @@ class HaulCounter {
 
 void count_products(const ExpeditionPlan& plan, const ExpeditionLog& log, Ticks time,
                     ExpeditionRecord& record) {
-  HaulCounter collected(log, record.collected);
-  HaulCounter delivered(log, record.delivered);
+  HaulCounter collected(*plan.map, log, record.collected);
+  HaulCounter delivered(*plan.map, log, record.delivered);
   double delays = 0;
   double arrivals = 0;
   for (const RoverLog& rover : log.rovers) {
@@ -113,6 +121,7 @@ ExpeditionRecord make_record(const ExpeditionPlan& plan, const ExpeditionLog& lo
     sum.clock = std::max(sum.clock, ledger.clock);
     sum.encounters += ledger.encounters;
   }
+  record.collected.samples.scored_at = time;
   record.collected.samples.time_used = sum.clock;
   record.collected.samples.encounters = sum.encounters;
   return record;

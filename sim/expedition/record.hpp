@@ -7,7 +7,7 @@
 namespace sortie {
 
 /// A spot counts once, however often it was sampled or scanned. Estimates are (y + 1) / (n + 2)
-/// over the samples of all rovers.
+/// over the samples of all rovers, region by region.
 struct Haul {
   TransectRecord samples;
   std::vector<StopResult> stops;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 namespace sortie {
 namespace {
@@ -10,43 +11,15 @@ std::int64_t steps_between(MapCell from, MapCell to) {
   return std::max(std::abs(to.column - from.column), std::abs(to.row - from.row));
 }
 
-/// The whole number nearest to `taken / steps` of the way.
+/// The whole number nearest to `taken / steps` of the way. A half rounds towards `to`, so that a
+/// leg is the same however the map is turned.
 std::int32_t part_way(std::int32_t from, std::int32_t to, std::int64_t taken, std::int64_t steps) {
-  return static_cast<std::int32_t>((2 * (from * (steps - taken) + to * taken) + steps) /
-                                   (2 * steps));
-}
-
-/// The ends of one of so many equal parts of a line. Each has at least one cell.
-std::vector<MapCell> part_of(TerrainEnvironment::Line line, std::size_t part, std::size_t parts) {
-  const std::size_t cells = line.last.column - line.first.column + 1;
-  const auto column = [&](std::size_t i) {
-    return line.first.column + static_cast<std::int32_t>(i * cells / parts);
-  };
-  return {{column(part), line.first.row},
-          {std::max(column(part), column(part + 1) - 1), line.first.row}};
+  const auto gone =
+      static_cast<std::int32_t>((2 * std::abs(to - from) * taken + steps) / (2 * steps));
+  return to < from ? from - gone : from + gone;
 }
 
 }  // namespace
-
-std::vector<MapCell> lawnmower(const TerrainEnvironment& map, std::size_t spacing,
-                               std::size_t rover, std::size_t rovers) {
-  const std::size_t lines = (map.lines.size() + spacing - 1) / spacing;
-  const std::size_t first = rover * lines / rovers;
-  if (rovers > lines) {
-    const auto first_rover = [&](std::size_t line) { return (line * rovers + lines - 1) / lines; };
-    return part_of(map.lines[first * spacing], rover - first_rover(first),
-                   first_rover(first + 1) - first_rover(first));
-  }
-  const std::size_t end = (rover + 1) * lines / rovers;
-  std::vector<MapCell> waypoints;
-  for (std::size_t i = first; i < end; ++i) {
-    const TerrainEnvironment::Line& line = map.lines[i * spacing];
-    const bool is_outward = (i - first) % 2 == 0;
-    waypoints.push_back(is_outward ? line.first : line.last);
-    waypoints.push_back(is_outward ? line.last : line.first);
-  }
-  return waypoints;
-}
 
 std::int64_t count_steps(std::span<const MapCell> waypoints) {
   std::int64_t steps = 1;
@@ -56,11 +29,21 @@ std::int64_t count_steps(std::span<const MapCell> waypoints) {
   return steps;
 }
 
-std::optional<Route::Step> Route::next() {
-  if (waypoints_taken_ == 0) {
-    here_ = next_waypoint().value_or(here_);
-    return Step{here_, along_x, true};
+Route::Route(const ExpeditionPlan& plan, std::size_t rover, RandomStream random)
+    : plan_(plan), random_(random), waypoints_(plan.routes[rover]) {
+  if (plan.survey && plan.map->is_recorded) {
+    shifted_ = shifted_survey_route(*plan.map, *plan.survey, rover, random_);
+    waypoints_ = shifted_;
   }
+  here_ = next_waypoint().value_or(here_);
+  const MapCell goal = start_leg() ? to_ : here_;
+  const std::int32_t lead = std::abs(goal.column - here_.column) - std::abs(goal.row - here_.row);
+  const MapGrid& grid = plan.map->grid;
+  first_heading_ = (lead == 0 ? grid.x.metres <= grid.y.metres : lead > 0) ? along_x : along_y;
+}
+
+std::optional<Route::Step> Route::next() {
+  if (!std::exchange(has_started_, true)) return Step{here_, first_heading_, true, retraces(here_)};
   if (steps_taken_ == leg_steps_ && !start_leg()) return std::nullopt;
   const MapCell before = here_;
   ++steps_taken_;
@@ -69,7 +52,16 @@ std::optional<Route::Step> Route::next() {
   Heading heading = diagonal;
   if (here_.row == before.row) heading = along_x;
   if (here_.column == before.column) heading = along_y;
-  return Step{here_, heading, steps_taken_ == leg_steps_};
+  return Step{here_, heading, steps_taken_ == leg_steps_, retraces(here_)};
+}
+
+/// A repeated survey meets every cell again once it has met them all.
+bool Route::retraces(MapCell cell) {
+  if (!plan_.survey || (plan_.repeats_routes && waypoints_taken_ > waypoints_.size())) return false;
+  const std::uint32_t index = plan_.map->grid.index(cell);
+  std::uint64_t& bits = surveyed_[index / 64];
+  const std::uint64_t bit = std::uint64_t{1} << index % 64;
+  return (std::exchange(bits, bits | bit) & bit) != 0;
 }
 
 bool Route::start_leg() {
@@ -90,13 +82,14 @@ bool Route::start_leg() {
 std::optional<MapCell> Route::next_waypoint() {
   const std::size_t index = waypoints_taken_++;
   if (!waypoints_.empty()) {
-    if (index >= waypoints_.size() && !repeats_) return std::nullopt;
+    if (index >= waypoints_.size() && !plan_.repeats_routes) return std::nullopt;
     return waypoints_[index % waypoints_.size()];
   }
+  const TerrainEnvironment& map = *plan_.map;
   while (true) {
-    const auto column = static_cast<std::int32_t>(random_.index_below(map_.grid.x.cells));
-    const MapCell cell{column, map_.lines[random_.index_below(map_.lines.size())].first.row};
-    if (map_.is_mapped(cell)) return cell;
+    const auto column = static_cast<std::int32_t>(random_.index_below(map.grid.x.cells));
+    const MapCell cell{column, map.lines[random_.index_below(map.lines.size())].first.row};
+    if (map.is_mapped(cell)) return cell;
   }
 }
 

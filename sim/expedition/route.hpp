@@ -2,16 +2,13 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <unordered_map>
 #include <vector>
 
-#include "sim/expedition/terrain.hpp"
+#include "sim/expedition/plan.hpp"
 
 namespace sortie {
-
-/// Waypoints that sweep one rover's share of the map, to and fro along every `spacing`-th row.
-/// Where there are more rovers than such rows, each has a part of one.
-std::vector<MapCell> lawnmower(const TerrainEnvironment& map, std::size_t spacing,
-                               std::size_t rover, std::size_t rovers);
 
 /// How many steps a route through these waypoints has, once through.
 std::int64_t count_steps(std::span<const MapCell> waypoints);
@@ -24,13 +21,17 @@ class Route {
     MapCell cell;
     Heading heading;
     bool is_waypoint;
+    bool is_retraced = false;  ///< A survey has been here before, and only drives across.
   };
 
-  /// With `repeats`, the last waypoint leads back to the first. Without any waypoints, `random`
-  /// draws them from the map for ever.
-  Route(std::span<const MapCell> waypoints, bool repeats, const TerrainEnvironment& map,
-        RandomStream random)
-      : waypoints_(waypoints), repeats_(repeats), map_(map), random_(random) {}
+  /// Where the plan has no waypoints, `random` draws them from the map for ever. On a recorded map
+  /// it shifts a survey, since nothing else would differ from trial to trial.
+  Route(const ExpeditionPlan& plan, std::size_t rover, RandomStream random);
+  Route(const Route&) = delete;
+  Route& operator=(const Route&) = delete;
+
+  /// Along the axis that the first leg mostly follows; failing that, the short way across a cell.
+  Heading first_heading() const { return first_heading_; }
 
   /// The first step crosses the first waypoint's cell; each other enters one of eight neighbours.
   std::optional<Step> next();
@@ -38,11 +39,15 @@ class Route {
  private:
   std::optional<MapCell> next_waypoint();
   bool start_leg();
+  bool retraces(MapCell cell);
 
-  std::span<const MapCell> waypoints_;
-  bool repeats_;
-  const TerrainEnvironment& map_;
+  const ExpeditionPlan& plan_;
   RandomStream random_;
+  std::vector<MapCell> shifted_;
+  std::span<const MapCell> waypoints_;
+  std::unordered_map<std::uint32_t, std::uint64_t> surveyed_;  ///< A bit for each cell.
+  Heading first_heading_;
+  bool has_started_ = false;
   std::size_t waypoints_taken_ = 0;
   MapCell here_;
   MapCell from_;

@@ -14,8 +14,8 @@ Rover::Rover(Fleet& fleet, std::uint32_t index, Witness* witness)
       log_(fleet.log.rovers[index]),
       witness_(witness),
       radio_(plan_, fleet.relay, index, log_.products, witness),
-      route_(plan_.routes[index], plan_.repeats_routes, *plan_.map,
-             RandomStream(fleet.trial, Purpose("route"), index)),
+      route_(plan_, index, RandomStream(fleet.trial, Purpose("route"), index)),
+      heading_(route_.first_heading()),
       samples_left_(plan_.sample_budget),
       class_ids_(plan_.map->classes.size(), unmet) {}
 
@@ -58,17 +58,17 @@ bool Rover::advance() {
 }
 
 bool Rover::drive_to_next_site() {
-  do {
-    const std::optional<Route::Step> step = route_.next();
-    if (!step) return false;
+  while (const std::optional<Route::Step> step = route_.next()) {
     label_ = fleet_.terrain.label(step->cell);
     const Ticks drive = plan_.crossing(label_)[step->heading];
     if (now() + drive + plan_.decision_time + plan_.sample_cost > plan_.deadline) return false;
     spend(Activity::drive, drive);
     cell_ = step->cell;
+    heading_ = step->heading;
     if (witness_ != nullptr) witness_->drove(*step);
-  } while (label_ == Terrain::unmapped);
-  return true;
+    if (label_ != Terrain::unmapped && !step->is_retraced) return true;
+  }
+  return false;
 }
 
 void Rover::note_region() {
@@ -110,7 +110,7 @@ const std::vector<Outcome>& Rover::news() {
 }
 
 Situation Rover::situation() const {
-  return {plan_.crossing(label_)[Route::along_x] + decision_time_,
+  return {plan_.crossing(label_)[heading_] + decision_time_,
           plan_.sample_cost + (would_scan() ? plan_.stops->most_time() : Ticks(0)),
           plan_.deadline - now(), samples_left_};
 }

@@ -28,6 +28,7 @@ class Rover {
   Rover(Fleet& fleet, std::uint32_t index, Witness* witness);
 
   Radio& radio() { return radio_; }
+  Route::Heading heading() const { return heading_; }
 
   bool advance();
   const std::vector<Outcome>& news();
@@ -63,6 +64,7 @@ class Rover {
   Route route_;
 
   MapCell cell_;
+  Route::Heading heading_;  ///< Of its last step, or else of its first.
   std::uint32_t label_ = 0;
   std::size_t first_region_ = 0;
   Ticks decision_time_{0};  ///< What the decision at this site took.

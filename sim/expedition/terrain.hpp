@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/environment.hpp"
 #include "sim/random.hpp"
-#include "sim/registry.hpp"
 
 namespace sortie {
 
@@ -56,6 +56,14 @@ struct MapRegion {
   }
 };
 
+/// The success rates that rovers are there to learn: each class's, in each region where it lies.
+struct MapRates {
+  std::vector<double> rates;
+  std::vector<double> shares;  ///< Of the map's cells, in each rate's region.
+  /// The place in `rates`, at `region_of` × classes + label. Only a cell's own is valid.
+  std::vector<std::uint32_t> places;
+};
+
 /// The ground of one trial.
 class Terrain {
  public:
@@ -68,11 +76,9 @@ class Terrain {
   virtual std::uint32_t label(MapCell cell) const = 0;
   /// Requires a mapped cell.
   virtual bool outcome(MapCell cell) const = 0;
-  /// Each class's success rate over the whole map.
-  virtual std::vector<double> true_rates() const = 0;
 };
 
-class TerrainEnvironment : public Component {
+class TerrainEnvironment : public Environment {
  public:
   static constexpr const char* family = "expedition";
 
@@ -87,9 +93,6 @@ class TerrainEnvironment : public Component {
 
   virtual bool is_mapped(MapCell cell) const = 0;
 
-  /// For `sortie check`, a line each.
-  virtual std::vector<std::string> describe() const = 0;
-
   /// The last of the regions that holds the cell, counted from 1; or 0.
   std::size_t region_of(MapCell cell) const {
     std::size_t number = regions.size();
@@ -97,7 +100,13 @@ class TerrainEnvironment : public Component {
     return number;
   }
 
+  /// The place in `truth.rates` of the rate that a sample of this cell tells of.
+  std::uint32_t rate_of(MapCell cell, std::uint32_t label) const {
+    return truth.places[region_of(cell) * classes.size() + label];
+  }
+
   MapGrid grid;
+  MapRates truth;
   std::vector<MapRegion> regions;
   std::vector<std::string> classes;
   std::vector<Line> lines;  ///< Of the rows that have a mapped cell, in order.

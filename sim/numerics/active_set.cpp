@@ -31,7 +31,7 @@ ActiveSetSolver::ActiveSetSolver(const Rays& rays)
 
 Spectrum ActiveSetSolver::residual(Spectrum point) {
   std::copy(point.begin(), point.end(), point_.begin());
-  if (solved_++ % points_per_factorisation == 0) used_.clear();
+  if (solved_++ % points_per_factorisation == 0) start_afresh();
   start_from_last_set();
 
   const double floor = negligible * std::sqrt(dot(point_.data(), point_.data(), width_));

@@ -18,6 +18,15 @@ class ActiveSetSolver {
   /// The result lasts until the next call.
   Spectrum residual(Spectrum point);
 
+  /// Calls `receive(ray, weight)` for each ray that the last point uses.
+  template <class Receive>
+  void each_weight(const Receive& receive) const {
+    for (std::size_t k = 0; k < used_.size(); ++k) receive(used_[k], weights_[k]);
+  }
+
+  /// Makes the next point start from no ray.
+  void start_afresh() { used_.clear(); }
+
  private:
   double* axis(std::size_t k) { return &axes_[k * width_]; }
   double* column(std::size_t k) { return &columns_[k * capacity_]; }

@@ -12,8 +12,13 @@
 namespace sortie {
 namespace {
 
-/// Calls `receive(index, residual)` for each point in order.
-template <class Receive>
+/// A point inside the cone has one residual, but many sets of weights. A warm start is quicker, and
+/// lets the point before have a say in which.
+enum class Start { warm, cold };
+
+/// Calls `receive(index, residual, each_weight)` for each point in order. `each_weight(visit)`
+/// calls `visit(sample, weight)` for the samples that the point uses.
+template <Start From = Start::warm, class Receive>
 void solve(Spectra samples, Spectra points, const Receive& receive) {
   const Rays rays(samples);
   ActiveSetSolver sure(rays);
@@ -29,7 +34,13 @@ void solve(Spectra samples, Spectra points, const Receive& receive) {
     if (quick) quick->solve(batch);
     for (std::size_t i = 0; i < count; ++i) {
       const std::optional<Spectrum> residual = quick ? quick->residual(i) : std::nullopt;
-      receive(first + i, residual ? *residual : sure.residual(batch[i]));
+      if constexpr (From == Start::cold) sure.start_afresh();
+      receive(first + i, residual ? *residual : sure.residual(batch[i]), [&](const auto& visit) {
+        const auto unscale = [&](std::size_t ray, double weight) {
+          visit(rays.origin(ray).sample, weight / rays.origin(ray).length);
+        };
+        residual ? quick->each_weight(i, unscale) : sure.each_weight(unscale);
+      });
     }
   }
 }
@@ -44,7 +55,7 @@ bool is_worth_reducing(Spectra samples) {
 
 std::vector<double> cone_distances(Spectra samples, Spectra points) {
   std::vector<double> squares(points.size());
-  const auto add_square = [&](std::size_t point, Spectrum residual) {
+  const auto add_square = [&](std::size_t point, Spectrum residual, const auto& /*weights*/) {
     squares[point] += dot(residual.data(), residual.data(), residual.size());
   };
   if (is_worth_reducing(samples)) {
@@ -66,18 +77,39 @@ std::vector<double> cone_residuals(Spectra samples, Spectra points) {
     const std::vector<double> inside = basis.coordinates(points);
     std::vector<double> mixtures = inside;
     solve({basis.coordinates(samples), basis.size()}, {inside, basis.size()},
-          [&](std::size_t point, Spectrum residual) {
+          [&](std::size_t point, Spectrum residual, const auto& /*weights*/) {
             for (std::size_t k = 0; k < basis.size(); ++k) {
               mixtures[point * basis.size() + k] -= residual[k];
             }
           });
     basis.subtract({mixtures, basis.size()}, residuals);
   } else {
-    solve(samples, points, [&](std::size_t point, Spectrum residual) {
+    solve(samples, points, [&](std::size_t point, Spectrum residual, const auto& /*weights*/) {
       std::copy(residual.begin(), residual.end(), &residuals[point * points.channels]);
     });
   }
   return residuals;
+}
+
+std::vector<double> mixture_distances(Spectra readings, Spectra samples, Spectra points) {
+  std::vector<double> distances(points.size());
+  std::vector<double> gap(points.channels);
+  const auto measure = [&](std::size_t point, Spectrum /*residual*/, const auto& each_weight) {
+    std::ranges::copy(points[point], gap.begin());
+    each_weight([&](std::size_t sample, double weight) {
+      const Spectrum spectrum = samples[sample];
+      for (std::size_t c = 0; c < gap.size(); ++c) gap[c] -= weight * spectrum[c];
+    });
+    distances[point] = std::sqrt(dot(gap.data(), gap.data(), gap.size()));
+  };
+  if (is_worth_reducing(readings)) {
+    const SpanBasis basis(readings);
+    solve<Start::cold>({basis.coordinates(readings), basis.size()},
+                       {basis.coordinates(points), basis.size()}, measure);
+  } else {
+    solve<Start::cold>(readings, points, measure);
+  }
+  return distances;
 }
 
 }  // namespace sortie

@@ -17,4 +17,8 @@ std::vector<double> cone_distances(Spectra samples, Spectra points);
 /// Each point's residual, laid out as `points` is.
 std::vector<double> cone_residuals(Spectra samples, Spectra points);
 
+/// Each point's distance from a mixture of `samples`, with the weights that fit it best to
+/// `readings` of them. It is never less than its distance from the samples' cone.
+std::vector<double> mixture_distances(Spectra readings, Spectra samples, Spectra points);
+
 }  // namespace sortie

@@ -41,6 +41,15 @@ class PivotingSolver {
   /// until the next call.
   std::optional<Spectrum> residual(std::size_t point);
 
+  /// Calls `receive(ray, weight)` for each ray that a point with a residual uses.
+  template <class Receive>
+  void each_weight(std::size_t point, const Receive& receive) const {
+    const Fit& fit = fits_[point];
+    for (std::size_t ray = 0; ray < rays_.size(); ++ray) {
+      if (fit.diagonal[ray] < -0.5 && fit.values[ray] > 0) receive(ray, fit.values[ray]);
+    }
+  }
+
  private:
   struct Fit {
     Spectrum point;

@@ -10,6 +10,7 @@ Rays::Rays(Spectra samples) : channels_(samples.channels) {
     const Spectrum sample = samples[i];
     const double length = std::sqrt(dot(sample.data(), sample.data(), channels_));
     if (length == 0) continue;
+    origins_.push_back({i, length});
     for (const double value : sample) by_ray_.push_back(value / length);
     by_ray_.resize(++size_ * padded(channels_));
   }

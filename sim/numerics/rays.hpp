@@ -21,6 +21,13 @@ class Rays {
   /// The number of rays, padded to whole tiles.
   std::size_t width() const { return width_; }
 
+  /// The sample that a ray was made from, and that sample's length.
+  struct Origin {
+    std::size_t sample;
+    double length;
+  };
+  Origin origin(std::size_t ray) const { return origins_[ray]; }
+
   /// One ray, padded with zeros to whole packs.
   const double* operator[](std::size_t ray) const { return &by_ray_[ray * padded(channels_)]; }
   /// One channel of every ray, padded with zeros to `width`.
@@ -50,6 +57,7 @@ class Rays {
   std::size_t channels_;
   std::size_t tile_packs_ = 0;
   std::size_t width_ = 0;
+  std::vector<Origin> origins_;
   std::vector<double> by_ray_;
   std::vector<double> by_channel_;
 };

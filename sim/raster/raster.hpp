@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/environment.hpp"
 #include "sim/random.hpp"
-#include "sim/registry.hpp"
 #include "sim/time.hpp"
 
 namespace sortie {
@@ -46,7 +46,7 @@ struct Raster {
   Spectra spectra() const { return {counts, channels.size()}; }
 };
 
-class RasterEnvironment : public Component {
+class RasterEnvironment : public Environment {
  public:
   static constexpr const char* family = "raster";
 
@@ -58,9 +58,6 @@ class RasterEnvironment : public Component {
 
   /// Whether every trial gets the same raster, so that a verdict holds for that one only.
   virtual bool is_fixed() const = 0;
-
-  /// For `sortie check`, a line each: what was read, and what was left out.
-  virtual std::vector<std::string> describe() const = 0;
 };
 
 }  // namespace sortie

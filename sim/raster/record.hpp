@@ -19,6 +19,10 @@ struct Pick {
 /// Reconstruction errors by sorted sampled points, while the raster and its readings stay the same.
 using KnownErrors = std::map<std::vector<std::size_t>, double>;
 
+/// Why no verdict rests on the reconstruction error of some rasters.
+constexpr const char* one_channel_caveat =
+    "With one channel, any sample explains every point, so the reconstruction error ranks nothing.";
+
 struct RasterRecord {
   static constexpr const char* family = "raster";
 

@@ -7,8 +7,10 @@
 
 namespace sortie {
 
-std::span<const Site> Walk::sites_ahead(std::int64_t first, Ticks now) const {
+std::span<const Site> Walk::sites_ahead(std::int64_t first, Ticks now,
+                                        std::int64_t samples_left) const {
   if (first > 0) throw_if_interrupted();
+  if (budget.time == unlimited_time && logbook.has_stalled(first, samples_left)) return {};
   if (budget.time == unlimited_time && (first > most_encounters || now > longest_time)) {
     throw InputError(
         "the sample budget is still unspent at the limit of 1,000,000,000 encounters or 285 "

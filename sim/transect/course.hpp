@@ -39,8 +39,8 @@ struct Walk {
   Transect& transect;
   Logbook& logbook;
 
-  /// The sites from `first` on, about as many as a mission at `now` will need.
-  std::span<const Site> sites_ahead(std::int64_t first, Ticks now) const;
+  /// The sites from `first` on, about as many as a mission at `now` will need. None if it is over.
+  std::span<const Site> sites_ahead(std::int64_t first, Ticks now, std::int64_t samples_left) const;
 };
 
 /// On a `SoloClock`, held by value, nothing is traced and all the state below stays in registers.
@@ -108,7 +108,7 @@ class TransectCourse {
   static constexpr bool traces = !std::same_as<ClockType, SoloClock>;
 
   bool look_ahead() {
-    const std::span<const Site> sites = walk_.sites_ahead(encounters_, clock_.now());
+    const std::span<const Site> sites = walk_.sites_ahead(encounters_, clock_.now(), samples_left_);
     ahead_ = sites.data();
     end_ = ahead_ + sites.size();
     return !sites.empty();

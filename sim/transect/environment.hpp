@@ -2,13 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "sim/environment.hpp"
 #include "sim/random.hpp"
-#include "sim/registry.hpp"
 #include "sim/time.hpp"
 
 namespace sortie {
@@ -44,20 +45,22 @@ class Transect {
   virtual std::span<const Site> deal(const Stretch& stretch) = 0;
 };
 
-class TransectEnvironment : public Component {
+class TransectEnvironment : public Environment {
  public:
   static constexpr const char* family = "transect";
 
   /// The environment must outlive the result.
   virtual std::unique_ptr<Transect> open() const = 0;
 
-  /// For `sortie check`, a line each.
-  virtual std::vector<std::string> describe() const = 0;
-
   std::vector<std::string> classes;
   std::vector<Regime> regimes;  ///< In order of time; the first starts at 0.
   /// It replays one finite log, so it needs no budget, and a verdict holds for that log only.
   bool is_recorded = false;
+  /// Every trial meets the same sites in the same order.
+  bool is_one_mission = false;
+  /// The mean number of sites between two of the rarest label, in the last regime. Where it is
+  /// finite, a mission with no deadline gives up on a policy that has stopped sampling.
+  double longest_gap = std::numeric_limits<double>::infinity();
   /// Whether a site's label may differ from its true class.
   bool mislabels = false;
 };

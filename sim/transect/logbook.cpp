@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -23,11 +24,15 @@ Logbook::Logbook(const TransectEnvironment& environment, std::span<const Ticks> 
       on_checkpoint_(std::move(on_checkpoint)),
       classes_(environment.classes.size()) {
   record_.estimates.resize(classes_.size());
+  record_.samples_taken.resize(classes_.size());
   record_.samples_since_change.resize(classes_.size());
   record_.hoeffding_delta = hoeffding_delta;
 }
 
-void Logbook::open(Trace* trace) {
+void Logbook::open(Ticks deadline, Trace* trace) {
+  deadline_ = deadline;
+  end_ = unlimited_time;
+  samples_left_ = 0;
   trace_ = trace;
   std::ranges::fill(classes_, ClassEntry{});
   classes_met_ = 0;
@@ -39,7 +44,11 @@ void Logbook::open(Trace* trace) {
 }
 
 void Logbook::close(Ticks now, std::int64_t encounters) {
-  update_record(now, encounters);
+  end_ = now;
+  if (environment_.regimes.size() > 1 || !checkpoints_.empty()) {
+    pass_milestones(std::min(deadline_, longest_time), encounters);
+  }
+  update_record(deadline_ == unlimited_time ? now : deadline_, encounters);
   for (const Ticks time : checkpoints_.subspan(checkpoints_passed_)) on_checkpoint_(time, record_);
 }
 
@@ -48,9 +57,11 @@ Ticks Logbook::next_checkpoint() const {
                                                    : Ticks::max();
 }
 
+/// A change at the deadline comes after the scoring, as one at a checkpoint does.
 Ticks Logbook::next_change() const {
   const std::vector<Regime>& regimes = environment_.regimes;
-  return regime_ + 1 < regimes.size() ? regimes[regime_ + 1].start : Ticks::max();
+  const bool comes = regime_ + 1 < regimes.size() && regimes[regime_ + 1].start < deadline_;
+  return comes ? regimes[regime_ + 1].start : Ticks::max();
 }
 
 Ticks Logbook::next_milestone() const { return std::min(next_checkpoint(), next_change()); }
@@ -89,17 +100,28 @@ double Logbook::estimate(const ClassEntry& entry) {
   throw std::runtime_error(fmt::format("the policy's estimate {} is not a probability", *own));
 }
 
-void Logbook::update_record(Ticks now, std::int64_t encounters) {
-  record_.time_used = now;
+void Logbook::update_record(Ticks scored_at, std::int64_t encounters) {
+  record_.scored_at = scored_at;
+  record_.time_used = std::min(scored_at, end_);
   record_.encounters = encounters;
   record_.truth = environment_.regimes[regime_].success;
   record_.samples = 0;
   for (std::size_t label = 0; label < classes_.size(); ++label) {
     const ClassEntry& entry = classes_[label];
     record_.samples += entry.samples;
+    record_.samples_taken[label] = entry.samples;
     record_.samples_since_change[label] = entry.samples - entry.stale_samples;
     record_.estimates[label] = estimate(entry);
   }
+}
+
+bool Logbook::has_stalled(std::int64_t encounters, std::int64_t samples_left) {
+  if (std::exchange(samples_left_, samples_left) != samples_left || next_change() != Ticks::max()) {
+    passing_since_ = encounters;
+  }
+  // Any class that still arrives has then come a hundred times, on average.
+  return static_cast<double>(encounters - passing_since_) >=
+         std::max(1e5, 100 * environment_.longest_gap);
 }
 
 void Logbook::log_alarm(Ticks now, const Alarm& alarm) {
@@ -107,6 +129,8 @@ void Logbook::log_alarm(Ticks now, const Alarm& alarm) {
   if (!record_.first_change) ++record_.false_alarms;
   if (trace_ == nullptr) return;
   trace_->record("alarm", [&] {
+    // A bounded trace would grow with the classes at every alarm.
+    if (trace_->limit() != Trace::unlimited) return Event{now, "alarm"};
     Value::Table estimates;
     for (std::size_t label = 0; label < classes_.size(); ++label) {
       if (const std::size_t id = classes_[label].id; id < alarm.estimates.size()) {

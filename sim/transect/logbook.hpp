@@ -24,8 +24,8 @@ class Logbook {
   Logbook(const TransectEnvironment& environment, std::span<const Ticks> checkpoints,
           double hoeffding_delta, OnCheckpoint on_checkpoint);
 
-  /// Starts a mission. `trace` may be null.
-  void open(Trace* trace);
+  /// Starts a mission. `deadline` may be `unlimited_time`, and `trace` null.
+  void open(Ticks deadline, Trace* trace);
 
   /// Asks for the policy's own estimates. Do so before `close`, and before passing a checkpoint.
   /// The logbook keeps no pointer to the policy, which would force its state out of registers.
@@ -36,7 +36,8 @@ class Logbook {
     }
   }
 
-  /// Ends it. Checkpoints that it never reached get its final record.
+  /// Ends it. The world goes on changing up to the deadline, and the checkpoints that it never
+  /// reached are scored as they come.
   void close(Ticks now, std::int64_t encounters);
   const TransectRecord& record() const { return record_; }
 
@@ -62,6 +63,10 @@ class Logbook {
   /// A sample that was under way during a change tells of the old regime.
   void mark_stale(Site site) { ++classes_[site.label].stale_samples; }
 
+  /// For a mission with no deadline: whether the policy has passed so many sites in a row that it
+  /// must be waiting for what will not come. Ask every few hundred sites.
+  bool has_stalled(std::int64_t encounters, std::int64_t samples_left);
+
   void log_alarm(Ticks now, const Alarm& alarm);
   void trace_decision(Ticks now, std::int64_t index, Site site, const Decision& decision,
                       const Situation& situation) const;
@@ -82,17 +87,21 @@ class Logbook {
   Ticks next_change() const;
   bool enter_next_regime();
   static double estimate(const ClassEntry& entry);
-  void update_record(Ticks now, std::int64_t encounters);
+  void update_record(Ticks scored_at, std::int64_t encounters);
 
   const TransectEnvironment& environment_;
   std::span<const Ticks> checkpoints_;
   OnCheckpoint on_checkpoint_;
 
+  Ticks deadline_ = unlimited_time;
+  Ticks end_ = unlimited_time;  ///< When the rover stopped, once it has.
   Trace* trace_ = nullptr;
   std::vector<ClassEntry> classes_;
   std::uint32_t classes_met_ = 0;
   std::size_t regime_ = 0;
   std::size_t checkpoints_passed_ = 0;
+  std::int64_t passing_since_ = 0;  ///< The encounter from which `samples_left_` has stood still.
+  std::int64_t samples_left_ = 0;
   TransectRecord record_;
 };
 

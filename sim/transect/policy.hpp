@@ -37,7 +37,7 @@ class TransectPolicy : public StreamPolicy<Encounter, Outcome> {
 /// Runs a whole mission, leaving its record in the walk's logbook.
 template <class ClockType, class Policy>
 void walk_transect(const Walk& walk, Policy& policy, ClockType clock, Trace* trace) {
-  walk.logbook.open(trace);
+  walk.logbook.open(walk.budget.time, trace);
   TransectCourse<ClockType, Policy> course(walk, policy, clock);
   run_stream_mission(course, policy);
   course.finish();

@@ -23,11 +23,32 @@ void ChangeOptions::declare(Declarations& options) {
       .between(2, 1000);
 }
 
-double ChangePosterior::Run::observe(bool success, double prior) {
-  weight *= ((success ? successes : samples - successes) + prior) / (samples + 2 * prior);
+void ChangePosterior::Run::observe(bool success, double chance) {
+  weight *= chance;
   successes += success ? 1 : 0;
   samples += 1;
-  return weight;
+}
+
+double ChangePosterior::observe_unchanged(Class& known, bool success) {
+  std::array<double, spreads.size()> joint{};
+  double chance = 0;
+  for (Run& run : known.mixture) {
+    double own = 0;
+    for (std::size_t i = 0; i < spreads.size(); ++i) {
+      const double part =
+          spread_chances_[i] * run.chance(success, spreads[i] * options_.segment_prior);
+      joint[i] += run.weight * part;
+      own += part;
+    }
+    run.observe(success, own);
+    chance += run.weight;
+  }
+  // No spread is ruled out for good, since a change may bring it back.
+  for (std::size_t i = 0; i < spreads.size(); ++i)
+    spread_chances_[i] = std::max(joint[i] / chance, 1e-6);
+  for (Run& run : known.mixture) run.weight /= chance;
+  std::erase_if(known.mixture, [](const Run& run) { return run.weight < negligible; });
+  return chance;
 }
 
 void ChangePosterior::observe(std::size_t class_id, bool success) {
@@ -37,11 +58,7 @@ void ChangePosterior::observe(std::size_t class_id, bool success) {
   candidates_.push_back({samples_++, slot, options_.hazard});
 
   Class& known = classes_[class_id];
-  double chance = 0;
-  for (Run& run : known.mixture) chance += run.observe(success, options_.segment_prior);
-  const double surprise = 1 / chance;
-  for (Run& run : known.mixture) run.weight *= surprise;
-  std::erase_if(known.mixture, [](const Run& run) { return run.weight < negligible; });
+  const double surprise = 1 / observe_unchanged(known, success);
 
   const double touch = options_.touch;
   const double per_class = 1 / static_cast<double>(classes_.size());
@@ -49,7 +66,7 @@ void ChangePosterior::observe(std::size_t class_id, bool success) {
   for (Candidate& candidate : candidates_) {
     Run run = run_since(known, candidate);
     const double before = run.weight;
-    run.weight = run.observe(success, options_.segment_prior) * surprise;
+    run.observe(success, run.chance(success, options_.segment_prior) * surprise);
     known.since[candidate.slot] = {run, candidate.start};
     candidate.shared *= (1 - touch + touch * run.weight) / (1 - touch + touch * before);
     candidate.lone += run.weight - before;

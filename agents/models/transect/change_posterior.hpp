@@ -10,8 +10,13 @@
 // belief. That belief is a mixture over where the class's segment began. `accept_change` folds the
 // candidates for τ into the mixtures, so later samples still refine when the change came and which
 // classes it touched.
+//
+// Rates may lie closer to ½ than the prior for a new rate has them. Each class's first samples
+// would then look a little like a change, and over hundreds of classes that adds up to an alarm. So
+// the old beliefs learn, from all classes together, how widely the rates are spread.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -53,8 +58,11 @@ class ChangePosterior {
     double weight = 1;
 
     double mean(double prior) const { return (successes + prior) / (samples + 2 * prior); }
-    /// Weighs the run by its chance of `success`, counts that, and returns the new weight.
-    double observe(bool success, double prior);
+    double chance(bool success, double prior) const {
+      return ((success ? successes : samples - successes) + prior) / (samples + 2 * prior);
+    }
+    /// Counts an outcome that had this chance, and weighs the run by it.
+    void observe(bool success, double chance);
   };
 
   /// A run since a candidate's τ, weighted by L. It is empty if `start` is not that candidate's.
@@ -77,6 +85,8 @@ class ChangePosterior {
     double odds = prior;
   };
 
+  /// Updates a class's old belief, and the spread of the rates. Returns the outcome's chance.
+  double observe_unchanged(Class& known, bool success);
   /// Frees a slot by merging the two neighbours that differ least for their age. Returns the slot.
   std::size_t merge_candidates();
   double mixed(double shared, double lone) const {
@@ -88,6 +98,9 @@ class ChangePosterior {
 
   const ChangeOptions& options_;
   double prior_;
+  /// The old rates may be drawn from Beta(a, a), with a as these multiples of `segment_prior`.
+  static constexpr std::array<double, 4> spreads{1, 3, 12, 200};
+  std::array<double, spreads.size()> spread_chances_{0.97, 0.01, 0.01, 0.01};
   std::vector<Class> classes_;
   std::vector<Candidate> candidates_;  ///< Oldest first.
   std::int64_t samples_ = 0;

@@ -39,14 +39,15 @@ void make_names_safe(std::vector<Figure>& figures) {
 
 Gallery choose_figures(const Findings& findings) {
   Gallery gallery;
+  for (const Verdict& answer : findings.other_answers) add_answer_figure(findings, answer, gallery);
   for (const Verdict& verdict : findings.verdicts) {
     add_sweep_figures(findings, verdict, gallery);
     add_policy_figures(findings, verdict, gallery);
   }
   if (findings.store.preview().is_null()) {
     gallery.notes.emplace_back(
-        "Figures of the world and its missions are left out until trial 0 of the first sweep point "
-        "has been run.");
+        "Figures of the world and its missions are left out. They show trial 0 of the scenario's "
+        "first sweep point, which has not been run or is not among those chosen.");
   } else {
     for (const WorldFigures& entry : world_figures) {
       if (entry.world == findings.catalog.world) entry.add(findings, gallery);
@@ -54,6 +55,10 @@ Gallery choose_figures(const Findings& findings) {
   }
   std::erase_if(gallery.figures, [](const Figure& figure) { return figure.data.size() < 2; });
   make_names_safe(gallery.figures);
+  for (Figure& figure : gallery.figures) {
+    figure.title.front() =
+        static_cast<char>(std::toupper(static_cast<unsigned char>(figure.title.front())));
+  }
 
   const std::size_t policies = findings.catalog.policies().size();
   if (findings.featured.size() < policies) {

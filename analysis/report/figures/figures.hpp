@@ -19,6 +19,7 @@ struct Gallery {
 Gallery choose_figures(const Findings& findings);
 
 // For every world. Each keeps its time and size bounded, and says in a caption what it leaves out.
+void add_answer_figure(const Findings& findings, const Verdict& answer, Gallery& gallery);
 void add_sweep_figures(const Findings& findings, const Verdict& verdict, Gallery& gallery);
 void add_policy_figures(const Findings& findings, const Verdict& verdict, Gallery& gallery);
 /// The means of any metric over the sweep, without a comparison.

@@ -91,7 +91,7 @@ void label_time_axis(Figure& figure) {
 Figure time_figure(const Findings& findings, std::vector<std::string> uses,
                    const TimeSpent& spent) {
   const Grid& grid = findings.catalog.grid();
-  const SweepPanels panels(grid, {}, most_panels);
+  const SweepPanels panels(findings.catalog, {}, most_panels);
   Figure figure{"time", "Where the time went", "The mean over all trials." + panels.omission};
   for (const std::string& use : uses) {
     const Colour colour = use_colours.at(figure.legend.size() % use_colours.size());
@@ -131,10 +131,10 @@ Figure time_figure(const Findings& findings, std::vector<std::string> uses,
 Figure progress_figure(const Findings& findings, const Column& metric, const Column& along,
                        std::string x_label, std::string_view end_key) {
   const Grid& grid = findings.catalog.grid();
-  const SweepPanels panels(grid, {}, most_panels);
+  const SweepPanels panels(findings.catalog, {}, most_panels);
   Figure figure{
       "progress_" + metric.name,
-      metric.name + " as the mission goes on",
+      words_for(metric) + " as the mission goes on",
       fmt::format("Means of {} at each checkpoint and at the end, with 95% intervals.{}{}",
                   trials_read(findings.catalog), direction_sentence(metric), panels.omission),
       {std::move(x_label)},

@@ -16,9 +16,19 @@ constexpr std::size_t most_symbols_on_a_curve = 25;
 
 }  // namespace
 
-std::string axis_label(const Column& column) {
-  return column.unit.empty() ? column.name : fmt::format("{} ({})", column.name, column.unit);
+std::string with_unit(const std::string& text, const std::string& unit) {
+  return unit.empty() ? text : fmt::format("{} ({})", text, unit);
 }
+
+std::string words_for(const Column& column) {
+  if (!column.words.empty()) return column.words;
+  std::string words = column.name;
+  std::ranges::replace_if(
+      words, [](char letter) { return letter == '_' || letter == '.'; }, ' ');
+  return words;
+}
+
+std::string axis_label(const Column& column) { return with_unit(words_for(column), column.unit); }
 
 std::string direction_sentence(const Column& metric) {
   if (metric.better == Better::neither) return "";
@@ -30,12 +40,11 @@ std::string first_point_sentence(const Catalog& catalog) {
   return fmt::format(" At the first sweep point only: {}.", catalog.grid().label(0));
 }
 
-std::string setting_title(const Grid& grid, std::size_t point, std::size_t axis) {
-  std::string_view key = grid.axes()[axis].name;
-  if (const std::size_t dot = key.find('.'); dot != std::string_view::npos) {
-    key.remove_prefix(dot + 1);
-  }
-  return fmt::format("{} = {}", key, to_label(grid.value(point, axis)));
+std::string setting_title(const Catalog& catalog, std::size_t point, std::size_t axis) {
+  const Column key = catalog.swept_key(axis);
+  const Value& value = catalog.grid().value(point, axis);
+  return fmt::format("{} = {}{}", words_for(key), to_label(value),
+                     value.is<double>() && !key.unit.empty() ? " " + key.unit : "");
 }
 
 std::vector<std::size_t> evenly_spaced(std::size_t count, std::size_t most) {

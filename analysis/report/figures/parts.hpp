@@ -10,7 +10,13 @@
 
 namespace sortie {
 
-/// "kl_error (nats)"
+/// "time (s)", or "samples" where there is no unit.
+std::string with_unit(const std::string& text, const std::string& unit);
+
+/// A metric or a swept key in plain words: "KL divergence".
+std::string words_for(const Column& column);
+
+/// "KL divergence (nats)"
 std::string axis_label(const Column& column);
 
 /// "Lower is better. ", or nothing.
@@ -19,8 +25,8 @@ std::string direction_sentence(const Column& metric);
 /// " At the first sweep point: case = even.", or nothing if there is only one.
 std::string first_point_sentence(const Catalog& catalog);
 
-/// A panel's title for one axis of a sweep point: "sample_cost = 2".
-std::string setting_title(const Grid& grid, std::size_t point, std::size_t axis);
+/// A panel's title for one axis of a sweep point: "sample cost = 2 s".
+std::string setting_title(const Catalog& catalog, std::size_t point, std::size_t axis);
 
 /// Up to `most` of 0 … count − 1, evenly spaced, with the first and the last.
 std::vector<std::size_t> evenly_spaced(std::size_t count, std::size_t most);

@@ -18,43 +18,54 @@ constexpr std::size_t most_missions_read = 200'000;
 constexpr std::size_t most_points_read = 2000;
 constexpr std::size_t most_dots = 100;
 
-/// The best policies, a row each.
-std::vector<std::size_t> lay_out_rows(const Findings& findings, std::vector<std::size_t> policies,
+/// The first of these levels, a row each.
+std::vector<std::size_t> lay_out_rows(const Comparison& comparison, std::vector<std::size_t> levels,
                                       Figure& figure) {
-  if (policies.size() > most_rows) {
-    policies.resize(most_rows);
-    figure.caption += fmt::format(" Only the first {} policies are shown.", most_rows);
+  if (levels.size() > most_rows) {
+    levels.resize(most_rows);
+    figure.caption += fmt::format(" Only the first {} rows are shown.", most_rows);
   }
-  figure.y = Scale::of_rows("", names_of(findings, policies));
-  figure.panel_height = static_cast<double>(policies.size()) * (policies.size() > 12 ? 20 : 32);
+  std::vector<std::string> names;
+  names.reserve(levels.size());
+  for (const std::size_t level : levels) names.push_back(comparison.levels[level].name);
+  figure.y = Scale::of_rows("", names);
+  figure.panel_height = static_cast<double>(levels.size()) * (levels.size() > 12 ? 20 : 32);
   figure.panels.resize(1);
-  return policies;
+  return levels;
 }
 
 /// The fractional parts of multiples of the golden ratio spread evenly, and never repeat a pattern.
 double scatter(std::size_t i) { return std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0); }
 
-Figure difference_figure(const Findings& findings, const Verdict& verdict) {
-  const Comparison& comparison = verdict.comparison;
+Figure difference_figure(const Findings& findings, const Comparison& comparison, const char* name) {
   const Column& metric = comparison.metric;
-  const std::string& baseline = findings.name(comparison.baseline);
+  const std::string& by = comparison.request.by;
+  const std::string& baseline = comparison.request.baseline;
   Figure figure{
-      "difference_" + metric.name,
-      fmt::format("Differences in {} from {}", metric.name, baseline),
-      fmt::format("Each policy minus {} in the same trials{}: the mean and its 95% interval.{}",
-                  baseline, comparison.conditions > 1 ? ", averaged over the sweep" : "",
+      name + metric.name,
+      fmt::format("Differences in {} from {}", words_for(metric), baseline),
+      fmt::format("Each row minus {} in the same trials{}: the mean and its 95% interval.{}",
+                  baseline, comparison.conditions > 1 ? ", averaged over the study" : "",
                   direction_sentence(metric)),
       {fmt::format("difference in {} from {}", axis_label(metric), baseline)}};
+  if (std::ranges::count(comparison.levels, Standing::unsettled, &LevelResult::standing) > 0) {
+    figure.caption += " A mean with no interval rests on a handful of trials.";
+  }
   figure.x.rules = {0};
-  figure.data = {with_estimate_names({"policy", "baseline"}, "difference")};
-  std::vector<std::size_t> rivals = verdict.comparison.order;
+  figure.data = {with_estimate_names({by, "baseline"}, "difference")};
+  std::vector<std::size_t> rivals = comparison.order;
   std::erase_if(rivals,
                 [&](std::size_t i) { return comparison.levels[i].difference.count() == 0; });
   double y = 0;
-  for (const std::size_t policy : lay_out_rows(findings, rivals, figure)) {
-    const Estimate& difference = comparison.levels[policy].difference;
-    add_interval(figure.panels.front(), y++, difference, findings.style(policy));
-    figure.data.push_back(with_estimate({findings.name(policy), baseline}, difference));
+  for (const std::size_t i : lay_out_rows(comparison, rivals, figure)) {
+    const LevelResult& level = comparison.levels[i];
+    const Estimate difference = to_draw(level.difference, level.standing);
+    add_interval(figure.panels.front(), y++, difference,
+                 by == "policy" ? findings.style(i) : Style());
+    figure.data.push_back(with_estimate({level.name, baseline}, difference));
+  }
+  if (const auto axis = findings.catalog.grid().find_axis(by)) {
+    figure.y.label = axis_label(findings.catalog.swept_key(*axis));
   }
   return figure;
 }
@@ -122,7 +133,7 @@ Figure distribution_figure(const Findings& findings, const Verdict& verdict) {
   const Column& metric = verdict.comparison.metric;
   Figure figure{
       "distribution_" + metric.name,
-      "The spread of " + metric.name,
+      "The spread of " + words_for(metric),
       fmt::format(
           "Single missions{}. A box spans the quartiles and marks the median; whiskers reach "
           "the 5th and 95th percentiles. Dots are up to {} missions, evenly spaced in rank.{}",
@@ -130,7 +141,7 @@ Figure distribution_figure(const Findings& findings, const Verdict& verdict) {
           direction_sentence(metric)),
       {axis_label(metric)}};
   const std::vector<std::size_t> policies =
-      lay_out_rows(findings, verdict.comparison.order, figure);
+      lay_out_rows(verdict.comparison, verdict.comparison.order, figure);
   const Selection selection(catalog, policies.size());
   if (selection.points.size() < catalog.grid().points() || selection.trials < catalog.trials()) {
     figure.caption += fmt::format(" From the first {} of {}.", counted(selection.trials, "trial"),
@@ -158,8 +169,12 @@ Figure distribution_figure(const Findings& findings, const Verdict& verdict) {
 
 }  // namespace
 
+void add_answer_figure(const Findings& findings, const Verdict& answer, Gallery& gallery) {
+  gallery.figures.push_back(difference_figure(findings, answer.comparison, "answer_"));
+}
+
 void add_policy_figures(const Findings& findings, const Verdict& verdict, Gallery& gallery) {
-  gallery.figures.push_back(difference_figure(findings, verdict));
+  gallery.figures.push_back(difference_figure(findings, verdict.comparison, "difference_"));
   gallery.figures.push_back(distribution_figure(findings, verdict));
 }
 

@@ -174,13 +174,13 @@ void add_raster_figures(const Findings& findings, Gallery& gallery) {
   // It is the one metric that values the quick map, so a trade between dwells needs it.
   const auto is_dwell = [](const Axis& axis) { return axis.name.ends_with("_dwell"); };
   if (std::ranges::any_of(catalog.grid().axes(), is_dwell) &&
-      std::ranges::count(catalog.verdict_metrics, "map_error") == 0) {
+      findings.verdicts.front().comparison.metric.name != "map_error") {
     add_sweep_means(findings, catalog.metric_index("map_error"), gallery);
   }
   for (const Verdict& verdict : findings.verdicts) {
     Figure figure =
         progress_figure(findings, verdict.comparison.metric, {"samples"}, "samples taken");
-    figure.title = verdict.comparison.metric.name + " against samples taken";
+    figure.title = words_for(verdict.comparison.metric) + " against samples taken";
     gallery.figures.push_back(std::move(figure));
   }
   if (gallery.figures.back().data.size() < 2) {

@@ -27,7 +27,7 @@ constexpr std::array<Colour, 11> worse_to_better{0x543005, 0x8c510a, 0xbf812d, 0
 constexpr std::array<Colour, 10> low_to_high{0x440154, 0x482878, 0x3e4989, 0x31688e, 0x26828e,
                                              0x1f9e89, 0x35b779, 0x6ece58, 0xb5de2b, 0xfde725};
 /// In the order of `Standing`.
-constexpr std::array<Colour, 4> standing_colours{0x01665e, pale_grey, 0xd8943a, white};
+constexpr std::array<Colour, 5> standing_colours{0x01665e, pale_grey, 0xd8943a, white, white};
 
 using EstimateAt = std::function<Estimate(std::size_t point, std::size_t policy)>;
 
@@ -50,10 +50,10 @@ bool suits_log_scale(const std::vector<double>& ascending) {
 Figure along_key(Figure figure, const Findings& findings, std::size_t axis,
                  const std::vector<std::size_t>& policies, const EstimateAt& estimate_at) {
   const Grid& grid = findings.catalog.grid();
-  SweptKey key(grid, axis, most_line_values);
+  SweptKey key(findings.catalog, axis, most_line_values);
   const bool is_named = key.numbers.empty();
-  if (is_named) key = SweptKey(grid, axis, most_named_values);
-  const SweepPanels panels(grid, {axis}, most_line_panels);
+  if (is_named) key = SweptKey(findings.catalog, axis, most_named_values);
+  const SweepPanels panels(findings.catalog, {axis}, most_line_panels);
   figure.caption += key.omission + panels.omission;
   figure.data = {with_estimate_names(with_axis_names(grid, {"policy"}))};
 
@@ -101,9 +101,9 @@ std::string reading_advice(const Column& metric) {
 
 Figure mean_lines(const Findings& findings, std::size_t column, std::size_t axis) {
   const Column& metric = findings.catalog.tables.front().columns[column];
-  const std::string& key = findings.catalog.grid().axes()[axis].name;
+  const std::string key = words_for(findings.catalog.swept_key(axis));
   return along_key({"sweep_" + metric.name,
-                    fmt::format("{} by {}", metric.name, key),
+                    fmt::format("{} by {}", words_for(metric), key),
                     "Means with 95% intervals." + reading_advice(metric),
                     {},
                     {axis_label(metric)}},
@@ -114,34 +114,36 @@ void add_difference_lines(const Findings& findings, const Verdict& verdict, std:
                           Gallery& gallery) {
   const Comparison& comparison = verdict.comparison;
   const Column& metric = comparison.metric;
-  const std::string& key = findings.catalog.grid().axes()[axis].name;
+  const std::string key = words_for(findings.catalog.swept_key(axis));
   std::vector<std::size_t> rivals = findings.featured;
   std::erase(rivals, comparison.baseline);
   const std::string& baseline = findings.name(comparison.baseline);
   Figure differences{
       "sweep_difference_" + metric.name,
-      fmt::format("Differences in {} from {}, by {}", metric.name, baseline, key),
+      fmt::format("Differences in {} from {}, by {}", words_for(metric), baseline, key),
       fmt::format(
           "Each policy minus {} in the same trials: means with 95% intervals, which are not "
-          "corrected for their number.{}",
+          "corrected for their number. A mean with no interval rests on a handful of trials.{}",
           baseline, direction_sentence(metric)),
       {},
       {fmt::format("difference in {} from {}", axis_label(metric), baseline)}};
   differences.y.rules = {0};
   gallery.figures.push_back(
       along_key(differences, findings, axis, rivals, [&](std::size_t point, std::size_t policy) {
-        return comparison.levels[policy].conditions[point].difference;
+        const ConditionResult& result = comparison.levels[policy].conditions[point];
+        return to_draw(result.difference, result.standing);
       }));
 }
 
 /// Lays out a group of panels for each of `subjects`, with a cell for each sweep point.
 class Maps {
  public:
-  Maps(const Grid& grid, const std::vector<std::size_t>& axes, std::vector<std::string> subjects)
+  Maps(const Catalog& catalog, const std::vector<std::size_t>& axes,
+       std::vector<std::string> subjects)
       : subjects_(std::move(subjects)),
-        panels_(grid, axes, std::min<std::size_t>(18, most_map_panels / subjects_.size())),
-        x_(grid, axes[0], most_values(grid.axes()[axes[1]].values.size())),
-        y_(grid, axes[1], most_values(x_.offsets.size())) {}
+        panels_(catalog, axes, std::min<std::size_t>(18, most_map_panels / subjects_.size())),
+        x_(catalog, axes[0], most_values(catalog.grid().axes()[axes[1]].values.size())),
+        y_(catalog, axes[1], most_values(x_.offsets.size())) {}
 
   void for_each_cell(
       const std::function<void(std::size_t subject, std::size_t point)>& visit) const {
@@ -197,13 +199,13 @@ Figure mean_maps(const Findings& findings, std::size_t column,
   const Grid& grid = findings.catalog.grid();
   const Column& metric = findings.catalog.tables.front().columns[column];
   Figure figure{
-      "map_" + metric.name, metric.name + " over the sweep",
+      "map_" + metric.name, words_for(metric) + " over the sweep",
       "The mean at each sweep point; white where there is none." + reading_advice(metric)};
   ColourBar& bar = figure.colour_bar;
   bar = {axis_label(metric), {low_to_high.begin(), low_to_high.end()}, missing, missing};
   figure.data = {with_estimate_names(with_axis_names(grid, {"policy"}))};
 
-  const Maps maps(grid, axes, names_of(findings, findings.featured));
+  const Maps maps(findings.catalog, axes, names_of(findings, findings.featured));
   std::vector<double> means;
   maps.for_each_cell([&](std::size_t subject, std::size_t point) {
     const Estimate estimate = means_of(findings, column)(point, findings.featured[subject]);
@@ -234,7 +236,7 @@ std::vector<Pairing> pairings(const Findings& findings, const Verdict& verdict) 
   std::vector<Pairing> pairs;
   pairs.reserve(most_pairings);
   for (const Duel& duel : verdict.duels) {
-    pairs.push_back({findings.name(duel.policy), findings.name(duel.against), &duel.result});
+    pairs.push_back({findings.name(duel.level), findings.name(duel.against), &duel.result});
   }
   for (const std::size_t policy : findings.featured) {
     const std::size_t leader = verdict.comparison.order.front();
@@ -256,7 +258,7 @@ void add_difference_maps(const Findings& findings, const Verdict& verdict,
   std::vector<std::string> subjects;
   subjects.reserve(pairs.size());
   for (const Pairing& pair : pairs) subjects.push_back(pair.policy + " against " + pair.against);
-  const Maps maps(grid, axes, subjects);
+  const Maps maps(findings.catalog, axes, subjects);
 
   const Value::List header = with_axis_names(grid, {"policy", "against"});
   std::vector<Value::List> data{with_estimate_names(header, "difference")};
@@ -271,7 +273,7 @@ void add_difference_maps(const Findings& findings, const Verdict& verdict,
     is_tested |= cell.standing != Standing::untested;
     const Value::List row =
         with_axis_values(grid, point, {pairs[subject].policy, pairs[subject].against});
-    data.push_back(with_estimate(row, cell.difference));
+    data.push_back(with_estimate(row, to_draw(cell.difference, cell.standing)));
     data.back().insert(data.back().end(),
                        {cell.adjusted_p, standing_word(cell.standing, metric.better)});
   });
@@ -279,7 +281,7 @@ void add_difference_maps(const Findings& findings, const Verdict& verdict,
   const std::string win = standing_word(Standing::win, metric.better);
   const std::string loss = standing_word(Standing::loss, metric.better);
   Figure heat{
-      "difference_map_" + metric.name, "Differences in " + metric.name + " over the sweep",
+      "difference_map_" + metric.name, "Differences in " + words_for(metric) + " over the sweep",
       fmt::format("The first policy named minus the second, in the same trials. Green is {} "
                   "for the first, and brown is {}.",
                   win, loss)};
@@ -296,9 +298,10 @@ void add_difference_maps(const Findings& findings, const Verdict& verdict,
   gallery.figures.push_back(std::move(heat));
   if (!is_tested) return;
 
-  Figure wins{"win_map_" + metric.name, "Wins, ties and losses on " + metric.name,
-              "Paired t-tests at the 5% level, with Holm's correction over all the sweep points of "
-              "each pair of policies. A tie means that no difference was shown."};
+  Figure wins{
+      "win_map_" + metric.name, "Wins, ties and losses on " + words_for(metric),
+      "Paired t-tests at the 5% level, with Holm's correction over all the sweep points of "
+      "each pair of policies. A tie means that no difference was shown. White has no verdict."};
   wins.legend = {{"first policy " + win, {standing_colours[0], Symbol::square}},
                  {"tie", {standing_colours[1], Symbol::square}},
                  {"first policy " + loss, {standing_colours[2], Symbol::square}}};

@@ -25,12 +25,6 @@ std::vector<double> numbers_of(const Axis& axis) {
   return numbers;
 }
 
-/// The store keeps no units for keys, but times are named alike.
-bool is_time(std::string_view key) {
-  return key.ends_with("_cost") || key.ends_with("_dwell") || key.ends_with("_time") ||
-         key.ends_with("time_budget");
-}
-
 /// The unit that all of a key's times are written in, such as "sol"; failing that, seconds.
 std::string shared_time_unit(const Axis& axis) {
   const auto unit_of = [](const Value& time) {
@@ -52,16 +46,17 @@ std::vector<std::size_t> varying_axes(const Grid& grid) {
 
 }  // namespace
 
-SweptKey::SweptKey(const Grid& grid, std::size_t axis, std::size_t most_values) {
+SweptKey::SweptKey(const Catalog& catalog, std::size_t axis, std::size_t most_values) {
+  const Grid& grid = catalog.grid();
   const Axis& swept = grid.axes()[axis];
   std::vector<double> all = numbers_of(swept);
   const bool has_text = std::ranges::any_of(swept.values, &Value::is<std::string>);
-  label = swept.name;
-  if (!all.empty() && (has_text || is_time(swept.name))) {
-    const std::string unit = shared_time_unit(swept);
-    for (double& time : all) time /= parse_duration("1" + unit).value_or(1);
-    label += " (" + unit + ")";
+  Column key = catalog.swept_key(axis);
+  if (!all.empty() && has_text) {
+    key.unit = shared_time_unit(swept);
+    for (double& time : all) time /= parse_duration("1" + key.unit).value_or(1);
   }
+  label = axis_label(key);
 
   std::vector<std::size_t> order(swept.values.size());
   std::iota(order.begin(), order.end(), 0);
@@ -78,8 +73,9 @@ SweptKey::SweptKey(const Grid& grid, std::size_t axis, std::size_t most_values) 
   }
 }
 
-SweepPanels::SweepPanels(const Grid& grid, const std::vector<std::size_t>& plotted,
+SweepPanels::SweepPanels(const Catalog& catalog, const std::vector<std::size_t>& plotted,
                          std::size_t most) {
+  const Grid& grid = catalog.grid();
   std::vector<std::size_t> axes = varying_axes(grid);
   std::erase_if(axes, [&](std::size_t axis) { return std::ranges::count(plotted, axis) > 0; });
   std::size_t count = 1;
@@ -93,7 +89,7 @@ SweepPanels::SweepPanels(const Grid& grid, const std::vector<std::size_t>& plott
       rest /= values;
     }
     std::vector<std::string>& title = titles.emplace_back();
-    for (const std::size_t axis : axes) title.push_back(setting_title(grid, offset, axis));
+    for (const std::size_t axis : axes) title.push_back(setting_title(catalog, offset, axis));
   }
   if (offsets.size() < count) {
     omission = fmt::format(" Panels show {} of the {}.", offsets.size(),

@@ -5,13 +5,13 @@
 #include <vector>
 
 #include "analysis/report/drawing/figure.hpp"
-#include "analysis/store/grid.hpp"
+#include "analysis/store/catalog.hpp"
 
 namespace sortie {
 
 /// One of the grid's axes as a figure's axis. Numbers and times ascend.
 struct SweptKey {
-  SweptKey(const Grid& grid, std::size_t axis, std::size_t most_values);
+  SweptKey(const Catalog& catalog, std::size_t axis, std::size_t most_values);
 
   std::string label;
   /// For each value shown. A sweep point's number is its panel's offset plus one from each key.
@@ -23,7 +23,7 @@ struct SweptKey {
 
 struct SweepPanels {
   /// Every combination of the axes that vary but are not `plotted`, or `most` of them.
-  SweepPanels(const Grid& grid, const std::vector<std::size_t>& plotted, std::size_t most);
+  SweepPanels(const Catalog& catalog, const std::vector<std::size_t>& plotted, std::size_t most);
 
   std::vector<std::size_t> offsets;
   std::vector<std::vector<std::string>> titles;

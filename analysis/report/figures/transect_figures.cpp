@@ -26,7 +26,7 @@ std::vector<double> numbers_in(const Value& list) {
 Figure change_figure(const Findings& findings, const Verdict& verdict, double before) {
   const Column& metric = verdict.comparison.metric;
   Figure figure{"change_" + metric.name,
-                metric.name + " before and after the change",
+                words_for(metric) + " before and after the change",
                 fmt::format("Means of {}, with 95% intervals.{}{}", trials_read(findings.catalog),
                             direction_sentence(metric), first_point_sentence(findings.catalog)),
                 Scale::of_names("", {fmt::format("before (at {:g} s)", before), "at the end"}),

@@ -32,8 +32,9 @@ class Results:
 
     @property
     def scenario(self) -> dict[str, Any]:
-        """The scenario, with every default filled in."""
-        return json.loads(_core.catalog(str(self.folder)))["scenario"]
+        """The scenario of the last run, with every default filled in."""
+        catalog = self._catalog()
+        return catalog["asked"] or catalog["scenario"]
 
     @property
     def missions(self) -> pd.DataFrame:
@@ -51,7 +52,7 @@ class Results:
 
     def compare(
         self,
-        by: str = "policy",
+        by: str = "",
         baseline: object = None,
         metric: str = "",
         where: Mapping[str, object] | None = None,
@@ -63,35 +64,56 @@ class Results:
         """
         import pandas as pd
 
-        sweep = self.scenario.get("sweep", {}) if where else {}
-        filters = [
-            f"{key}={label(value)}"
-            for key, kept in (where or {}).items()
-            for value in _values_kept(key, plain(kept, key), sweep.get(key, []))
-        ]
-        folder = str(self.folder)
-        columns, wordings = _core.comparisons(folder, metric, by, label(baseline), filters, select)
+        question = self._question(by, baseline, metric, where, select)
+        columns, wordings = _core.comparisons(*question)
         frame = _frame(columns)
+        by = frame.columns[0]
         for name in ["selected"] if by in ("policy", "case") else ["selected", by, "baseline"]:
             with contextlib.suppress(ValueError):  # Swept numbers come as their labels.
                 frame[name] = pd.to_numeric(frame[name])
         frame.attrs["conclusions"] = [line for wording in wordings for line in wording[2]]
         return frame
 
-    def report(self) -> Path:
-        """Writes the report and its figures, and returns the path of report.html."""
-        for warning in _core.report(str(self.folder)):
+    def report(
+        self,
+        by: str = "",
+        baseline: object = None,
+        metric: str = "",
+        where: Mapping[str, object] | None = None,
+        select: str = "",
+    ) -> Path:
+        """Writes the report and its figures, and returns the path of report.html.
+
+        It opens with what `compare` says to the same arguments.
+        """
+        for warning in _core.report(*self._question(by, baseline, metric, where, select)):
             warnings.warn(warning, stacklevel=2)
         return self.folder / "report.html"
 
+    def _question(
+        self, by: str, baseline: object, metric: str, where: Mapping[str, object] | None, select: str
+    ) -> tuple[str, str, str, str, list[str], str]:
+        sweep = self.scenario.get("sweep", {}) if where else {}
+        filters = [
+            f"{key}={label(value)}"
+            for key, kept in (where or {}).items()
+            for value in _values_kept(key, plain(kept, key), sweep.get(key, []))
+        ]
+        return str(self.folder), metric, by, label(baseline), filters, select
+
+    def _catalog(self) -> dict[str, Any]:
+        return json.loads(_core.catalog(str(self.folder)))
+
     def _verdicts(self) -> list[tuple[str, list[list[str]], list[str], str]]:
-        return _core.comparisons(str(self.folder), "", "policy", "", [], "")[1]
+        return _core.comparisons(str(self.folder), "", "", "", [], "")[1]
 
     def __repr__(self) -> str:
-        return "\n".join(text for *_, text in self._verdicts()).rstrip()
+        texts = [text for *_, text in self._verdicts()]
+        return "\n".join(self._catalog()["notes"] + texts).rstrip()
 
     def _repr_html_(self) -> str:
         parts = [_element("h4", self.scenario.get("title") or self.folder.name)]
+        parts += [_element("p", note) for note in self._catalog()["notes"]]
         for heading, (header, *rows), conclusions, _ in self._verdicts():
             shown = [i for i in range(len(header)) if any(row[i] for row in rows)]
             lines = ["".join(_element("th", header[i]) for i in shown)]
