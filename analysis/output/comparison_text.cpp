@@ -17,11 +17,13 @@ std::string rank_text(const Comparison& comparison, std::size_t index) {
   const LevelResult& level = comparison.levels[index];
   if (level.rank == 0) return "";
   if (level.rank >= level.worst_rank) return std::to_string(level.rank);
-  const std::size_t alike = std::ranges::count_if(comparison.levels, [&](const LevelResult& other) {
+  const auto is_alike = [&](std::size_t i) {
+    const LevelResult& other = comparison.levels[i];
     return other.rank == level.rank && other.worst_rank == level.worst_rank;
-  });
+  };
+  const std::size_t alike = std::ranges::count_if(comparison.order, is_alike);
   const bool only_ties = std::ranges::all_of(comparison.open_pairs, [&](const OpenPair& pair) {
-    return pair.standing == Standing::tie || (pair.level != index && pair.against != index);
+    return pair.standing == Standing::tie || !is_alike(pair.level) || !is_alike(pair.against);
   });
   return only_ties && alike == level.worst_rank - level.rank + 1
              ? fmt::format("{}=", level.rank)
@@ -104,8 +106,8 @@ std::string headline(const Comparison& comparison) {
   best.reserve(leaders.size());
   for (const std::size_t level : leaders) best.push_back(comparison.subject(level));
   const bool is_settled = std::ranges::all_of(comparison.open_pairs, [&](const OpenPair& pair) {
-    return pair.standing == Standing::tie || std::ranges::count(leaders, pair.level) == 0 ||
-           std::ranges::count(leaders, pair.against) == 0;
+    const std::size_t leader = comparison.order.front();
+    return pair.standing == Standing::tie || (pair.level != leader && pair.against != leader);
   });
   const std::string measure =
       comparison.metric.name + (comparison.conditions > 1 ? ", on average over the study" : "");
@@ -123,15 +125,19 @@ std::optional<std::string> explain(const Comparison& comparison, const OpenPair&
       fmt::format("{} and {}", comparison.subject(open.level), comparison.subject(open.against));
   if (open.standing == Standing::unsettled) {
     return fmt::format(
-        "The difference between {} rests on a handful of trials, too few for an interval or a "
-        "verdict. More trials may settle it.",
+        "The difference between {} rests on a handful of trials, or is so slight that one more "
+        "could outweigh it. More trials may settle it.",
         pair);
   }
   if (open.standing == Standing::untested) {
     return pair + " each repeat one mission in every trial, so no test can part them.";
   }
   if (open.difference.sd() == 0 && open.difference.mean() == 0) {
-    return pair + " score the same in every trial.";
+    // By the rule of three, what is rarer than 3 / n is missed at least one time in twenty.
+    const std::size_t one_in = open.difference.count() / 3;
+    return pair + " score the same in every trial." +
+           (one_in > 1 ? fmt::format(" They may yet differ in up to one mission in {}.", one_in)
+                       : "");
   }
   if (!open.trials_to_settle || *open.trials_to_settle > 1e9) return std::nullopt;
   // It rests on an estimated effect, so two digits are plenty.

@@ -150,9 +150,9 @@ std::vector<std::size_t> Comparison::leaders() const {
   std::vector<bool> leads(levels.size());
   for (std::size_t i = 0; i < levels.size(); ++i) leads[i] = levels[i].rank == 1;
   for (const OpenPair& pair : open_pairs) {
-    const bool is_for_lead = levels[pair.level].rank == 1 || levels[pair.against].rank == 1;
-    if (is_for_lead && pair.standing != Standing::tie)
-      leads[pair.level] = leads[pair.against] = true;
+    const bool is_for_lead = pair.level == order.front() || pair.against == order.front();
+    if (!is_for_lead || pair.standing == Standing::tie || levels[order.front()].rank == 0) continue;
+    leads[pair.level] = leads[pair.against] = true;
   }
   std::vector<std::size_t> found = order;
   std::erase_if(found, [&](std::size_t level) { return !leads[level]; });

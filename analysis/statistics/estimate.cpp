@@ -45,8 +45,7 @@ bool Estimate::rests_on_few(double spread) const {
   if (count_ < 2 || magnitudes_ == 0) return false;
   const auto n = static_cast<double>(count_);
   const double typical = (squares_ + origin_ * (2 * sum_ + n * origin_)) / magnitudes_;
-  const bool is_steady = std::abs(mean()) >= sd();
-  return magnitudes_ / (is_steady ? typical : std::fmax(typical, spread)) < std::min(30.0, n / 8);
+  return magnitudes_ / std::fmax(typical, spread) < std::min(30.0, n / 8);
 }
 
 double Estimate::effect_size() const { return sd() > 0 ? mean() / sd() : missing; }

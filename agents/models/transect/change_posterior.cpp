@@ -8,11 +8,15 @@ namespace {
 
 /// A start with less weight than this is forgotten.
 constexpr double negligible = 1e-12;
+constexpr double few_classes = 4;
 
 }  // namespace
 
 void ChangeOptions::declare(Declarations& options) {
-  options.add("hazard", hazard, "The prior chance of a change before each sample.")
+  options
+      .add("hazard", hazard,
+           "The prior chance of a change before each sample. With K > 4 classes it is multiplied "
+           "by 4 / K.")
       .between(1e-12, 0.1);
   options.add("touch", touch, "The chance that a shared change touches a class.").above(0).below(1);
   options.add("lone_share", lone_share, "The share of changes that touch one class alone.")
@@ -54,14 +58,15 @@ double ChangePosterior::observe_unchanged(Class& known, bool success) {
 void ChangePosterior::observe(std::size_t class_id, bool success) {
   const std::size_t slots = options_.candidates;
   while (class_id >= classes_.size()) classes_.emplace_back().since.resize(slots);
+  const double per_class = 1 / static_cast<double>(classes_.size());
   const std::size_t slot = candidates_.size() < slots ? candidates_.size() : merge_candidates();
-  candidates_.push_back({samples_++, slot, options_.hazard});
+  candidates_.push_back(
+      {samples_++, slot, options_.hazard * std::min(1.0, few_classes * per_class)});
 
   Class& known = classes_[class_id];
   const double surprise = 1 / observe_unchanged(known, success);
 
   const double touch = options_.touch;
-  const double per_class = 1 / static_cast<double>(classes_.size());
   odds_ = 0;
   for (Candidate& candidate : candidates_) {
     Run run = run_since(known, candidate);

@@ -49,7 +49,7 @@ Figure difference_figure(const Findings& findings, const Comparison& comparison,
                   direction_sentence(metric)),
       {fmt::format("difference in {} from {}", axis_label(metric), baseline)}};
   if (std::ranges::count(comparison.levels, Standing::unsettled, &LevelResult::standing) > 0) {
-    figure.caption += " A mean with no interval rests on a handful of trials.";
+    figure.caption += " A mean with no interval is unsettled.";
   }
   figure.x.rules = {0};
   figure.data = {with_estimate_names({by, "baseline"}, "difference")};

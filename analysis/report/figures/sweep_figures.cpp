@@ -123,7 +123,7 @@ void add_difference_lines(const Findings& findings, const Verdict& verdict, std:
       fmt::format("Differences in {} from {}, by {}", words_for(metric), baseline, key),
       fmt::format(
           "Each policy minus {} in the same trials: means with 95% intervals, which are not "
-          "corrected for their number. A mean with no interval rests on a handful of trials.{}",
+          "corrected for their number. A mean with no interval is unsettled.{}",
           baseline, direction_sentence(metric)),
       {},
       {fmt::format("difference in {} from {}", axis_label(metric), baseline)}};
