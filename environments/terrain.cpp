@@ -95,7 +95,10 @@ class TerrainMap final : public TerrainEnvironment {
                          counted(classes.size(), "class", "classes"))};
     if (const std::size_t holes = std::ranges::count(recorded->labels, Terrain::unmapped);
         holes > 0) {
-      notes.push_back(fmt::format("left out {}: no row, or no class", counted(holes, "cell")));
+      notes.push_back(counted(holes, "cell is a hole", "cells are holes") + ", with no site");
+    }
+    if (const std::size_t rows = recorded->rows_without_class; rows > 0) {
+      notes.push_back(fmt::format("left out {}: no class", counted(rows, "row")));
     }
     if (!recorded->unused_columns.empty()) {
       notes.push_back("columns not used: " + listed(recorded->unused_columns, "and"));

@@ -190,7 +190,7 @@ std::string describe_study(const Study& study) {
 
   text += fmt::format("Policies: {}\n", listed(catalog.policies(), "and"));
   std::vector<Factor> factors = factors_of(catalog, {});
-  const Factor compared = take_factor(factors, default_factor(catalog, factors), "analysis.by");
+  const Factor compared = take_factor(factors, default_factor(catalog), "analysis.by");
   text += fmt::format("Verdict on {}, against {}{}\n", listed(catalog.verdict_metrics, "and"),
                       compared.name == "policy" ? "" : compared.name + " = ",
                       to_label(compared.levels[default_baseline(catalog, compared)].value));

@@ -224,8 +224,8 @@ void Study::check_question() {
   }
   if (const Section baseline = analysis["baseline"]; !baseline.value().is_null()) {
     const std::string name = to_label(baseline.value());
-    const std::string by = analysis["by"].value().is_null() ? default_factor(catalog_, factors)
-                                                            : analysis["by"].value().text();
+    const std::string by =
+        analysis["by"].value().is_null() ? default_factor(catalog_) : analysis["by"].value().text();
     const Factor& compared = *std::ranges::find(factors, by, &Factor::name);
     std::vector<std::string> allowed = catalog_.policies();
     if (by != "policy") {

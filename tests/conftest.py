@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -50,6 +51,18 @@ class Sortie:
 
     def rows(self, out="out", *arguments):
         return list(csv.DictReader(io.StringIO(self.export(out, *arguments))))
+
+    def compare(self, *arguments, out="out"):
+        """The rows of `compare`, by metric and by what is compared."""
+        table = pandas.read_csv(
+            io.StringIO(self("compare", out, "--format", "csv", *arguments).stdout),
+            dtype={0: str},
+        )
+        return table.set_index(["metric", table.columns[0]])
+
+    def trace(self, source, policy, *arguments):
+        lines = self("trace", source, "--policy", policy, "--format", "jsonl", *arguments).stdout
+        return [json.loads(line) for line in lines.splitlines()]
 
     def frame(self, out="out", *arguments):
         return pandas.read_csv(io.StringIO(self.export(out, *arguments)), dtype={"case": str})

@@ -85,8 +85,8 @@ std::string reversal_clause(const Comparison& comparison, const Reversal& revers
     if (!reversal.wins_at || won[i] != lost[i]) along.push_back(comparison.pooled[i].name);
   }
   return fmt::format(", but between {} and {} the answer reverses along {}",
-                     comparison.subject(reversal.level), comparison.subject(reversal.against),
-                     listed(along, "and"));
+                     comparison.levels[reversal.level].name,
+                     comparison.levels[reversal.against].name, listed(along, "and"));
 }
 
 std::string explain_reversal(const Comparison& comparison, const Reversal& reversal) {

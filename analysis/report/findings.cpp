@@ -81,9 +81,8 @@ Findings::Findings(const Store& results, ComparisonRequest question)
     : store(results), catalog(results.catalog()) {
   question.keeps_conditions = true;
   verdicts = verdicts_on(store, question);
-  if (const std::string by = verdicts.front().comparison.request.by;
-      by != "policy" || !question.select.empty()) {
-    if (by != "policy") question.baseline.clear();
+  if (question.by != "policy" || !question.select.empty()) {
+    if (question.by != "policy") question.baseline.clear();
     question.by = "policy";
     question.select.clear();
     other_answers = std::exchange(verdicts, verdicts_on(store, question));

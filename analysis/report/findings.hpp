@@ -25,7 +25,7 @@ struct Verdict {
 };
 
 struct Findings {
-  /// The store must already be narrowed to the question's `where`.
+  /// The store must already be narrowed to the question's `where`, and its `by` be filled in.
   Findings(const Store& results, ComparisonRequest question);
 
   /// What the report opens with.

@@ -38,12 +38,14 @@ std::string explain_failures(const std::vector<Drawing>& drawings, const Store& 
 
 }  // namespace
 
-WrittenReport write_report(const std::filesystem::path& folder, const ComparisonRequest& question) {
+WrittenReport write_report(const std::filesystem::path& folder, ComparisonRequest question) {
   Store store = Store::as_asked(folder);
+  if (question.by.empty())
+    question.by = default_factor(store.catalog(), question.where, question.select);
   if (!question.where.empty()) {
     store.narrow_to(scenario_of(store.catalog(), factors_of(store.catalog(), question.where)));
   }
-  const Findings findings(store, question);
+  const Findings findings(store, std::move(question));
   const Gallery gallery = choose_figures(findings);
   Fonts fonts;
   const std::vector<Drawing> drawings = draw(gallery.figures, fonts);

@@ -76,8 +76,8 @@ void add_caveats(const Store& store, std::size_t missing_values, Comparison& res
   }
   if (result.is_one_mission) {
     result.caveats.emplace_back(
-        "Every trial meets the same sites in the same order. This is one mission, however often it "
-        "is run, so there is no rank and no test.");
+        "The trials are all alike, so this is one mission, however often it is run. There is no "
+        "rank and no test.");
   }
   for (std::size_t i = 0; i < result.levels.size(); ++i) {
     if (!result.levels[i].is_idle || result.levels[i].rank == 0) continue;
@@ -163,11 +163,7 @@ Comparison compare(const Store& store, ComparisonRequest request) {
   const Catalog& catalog = store.catalog();
   if (request.metric.empty()) request.metric = catalog.verdict_metrics.front();
   const std::size_t metric = catalog.metric_index(request.metric);
-  if (request.by.empty()) {
-    std::vector<Factor> free = factors_of(catalog, request.where);
-    if (!request.select.empty()) take_factor(free, request.select, "--select");
-    request.by = default_factor(catalog, free);
-  }
+  if (request.by.empty()) request.by = default_factor(catalog, request.where, request.select);
   // An option moves its own policy alone, and pooling the others would dilute the difference.
   const auto picks_policy = [](const std::string& filter) { return filter.starts_with("policy"); };
   if (const std::string owner = policy_of(request.by);

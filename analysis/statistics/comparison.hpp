@@ -97,7 +97,8 @@ struct Comparison {
   std::vector<OpenPair> open_pairs = {};
   /// The factors that the conditions cross, where they have more than one level.
   std::vector<Factor> pooled = {};
-  /// Between the best mean and another level, or failing that between one and the baseline.
+  /// Of the pairs that reverse, the one with the best means. In a very large study, only pairs with
+  /// the best mean or the baseline are searched.
   std::optional<Reversal> reversal = {};
   /// All trials are the same mission, so there is no rank or test.
   bool is_one_mission = false;

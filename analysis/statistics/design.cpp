@@ -78,9 +78,8 @@ void tally_chunk(const Store& store, std::size_t metric, const Design& design, T
         if (design.trials != Trials::all && design.trials != half) value = missing;
       }
       level_means[level].add(values[level]);
-    }
-    if (design.pairs_by_condition > 0) {
-      add_all(values[design.pairs.front().against], result.against_by_condition[condition]);
+      std::vector<Estimate>& unpooled = result.levels_by_condition[level];
+      if (!unpooled.empty()) add_all(values[level], unpooled[condition]);
     }
     for (std::size_t pair = 0; pair < design.pairs.size(); ++pair) {
       std::ranges::transform(values[design.pairs[pair].level], values[design.pairs[pair].against],
@@ -152,14 +151,19 @@ std::vector<Factor> factors_of(const Catalog& catalog, std::span<const std::stri
   return factors;
 }
 
-std::string default_factor(const Catalog& catalog, std::span<const Factor> factors) {
-  std::vector<std::string> varying;
-  for (const Factor& factor : factors) {
-    if (factor.levels.size() > 1) varying.push_back(factor.name);
-  }
+std::string default_factor(const Catalog& catalog, std::span<const std::string> where,
+                           const std::string& select) {
+  const auto varying = [&](std::span<const std::string> filters) {
+    std::vector<std::string> names;
+    for (const Factor& factor : factors_of(catalog, filters)) {
+      if (factor.levels.size() > 1) names.push_back(factor.name);
+    }
+    return names;
+  };
   std::string by = to_label(catalog.scenario()["analysis"]["by"]);
-  if (std::ranges::count(varying, by) > 0) return by;
-  return varying.size() == 1 && by != "policy" ? varying.front() : "policy";
+  if (const std::vector<std::string> all = varying({}); by.empty() && all.size() == 1)
+    by = all.front();
+  return by != select && std::ranges::count(varying(where), by) > 0 ? by : "policy";
 }
 
 std::size_t default_baseline(const Catalog& catalog, const Factor& factor) {
@@ -208,10 +212,11 @@ Tally tally(const Store& store, std::size_t metric, const Design& design) {
   result.levels.resize(design.levels.size());
   result.largest.resize(design.levels.size(), -std::numeric_limits<double>::infinity());
   result.pairs.resize(design.pairs.size());
-  result.pairs_by_condition.resize(design.pairs_by_condition);
-  for (std::vector<Estimate>& each : result.pairs_by_condition)
-    each.resize(design.conditions.size());
-  if (design.pairs_by_condition > 0) result.against_by_condition.resize(design.conditions.size());
+  result.levels_by_condition.resize(design.levels.size());
+  for (const Design::Pair& pair : std::span(design.pairs).first(design.pairs_by_condition)) {
+    result.pairs_by_condition.emplace_back(design.conditions.size());
+    result.levels_by_condition[pair.against].resize(design.conditions.size());
+  }
 
   constexpr std::size_t values_at_once = 1 << 20;
   const auto chunk = static_cast<std::uint32_t>(

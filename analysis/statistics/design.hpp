@@ -31,9 +31,10 @@ struct Factor {
 /// The axes and then the policy, cut down by KEY=VALUE filters.
 std::vector<Factor> factors_of(const Catalog& catalog, std::span<const std::string> where);
 
-/// What a verdict compares unless it is told: the first of `analysis.by` and the policy that
-/// varies; failing that, the only factor that does; failing that, the policy.
-std::string default_factor(const Catalog& catalog, std::span<const Factor> factors);
+/// What a verdict compares unless it is told: `analysis.by`, or else the only thing that the study
+/// varies. It is the policy if there is neither, or if `where` or `select` takes that away.
+std::string default_factor(const Catalog& catalog, std::span<const std::string> where = {},
+                           const std::string& select = {});
 
 /// The level that `analysis.baseline` names, or else the first.
 std::size_t default_baseline(const Catalog& catalog, const Factor& factor);
@@ -58,8 +59,7 @@ struct Design {
   std::vector<std::size_t> levels;      ///< Offsets.
   std::vector<std::size_t> conditions;  ///< Offsets.
   std::vector<Pair> pairs = {};
-  /// So many of the first pairs are also kept unpooled. All of those are against one level.
-  std::size_t pairs_by_condition = 0;
+  std::size_t pairs_by_condition = 0;  ///< So many of the first pairs are also kept unpooled.
   Trials trials = Trials::all;
 };
 
@@ -69,7 +69,8 @@ struct Tally {
   std::vector<double> largest;  ///< Each level's largest single value.
   std::vector<Estimate> pairs;
   std::vector<std::vector<Estimate>> pairs_by_condition;
-  std::vector<Estimate> against_by_condition;  ///< The level that those pairs are against.
+  /// Empty but for the levels that those pairs are against.
+  std::vector<std::vector<Estimate>> levels_by_condition;
   std::size_t missing_values = 0;
 };
 

@@ -8,6 +8,9 @@
 namespace sortie {
 namespace {
 
+/// Bounds the memory that it takes to follow every pair through every condition.
+constexpr std::size_t most_unpooled = 1 << 19;
+
 class Ranking {
  public:
   Ranking(const Store& store, Design design, Comparison& result)
@@ -21,6 +24,9 @@ class Ranking {
   std::size_t run() {
     pair_with(result_.baseline);
     if (is_ranked_) pair_the_rest();
+    const bool follows_all =
+        is_ranked_ && design_.pairs.size() * design_.conditions.size() <= most_unpooled;
+    if (follows_all) design_.pairs_by_condition = design_.pairs.size();
     Tally figures = tally(store_, metric_, design_);
     for (std::size_t i = 0; i < result_.levels.size(); ++i)
       result_.levels[i].value = figures.levels[i];
@@ -29,14 +35,15 @@ class Ranking {
     result_.is_one_mission = is_one_mission();
     judge_pairs(figures);
     for (std::size_t pair = 0; pair < design_.pairs_by_condition; ++pair) {
-      LevelResult& level = result_.levels[design_.pairs[pair].level];
       std::vector<ConditionResult> conditions = judge_conditions(pair, figures);
+      watch_for_reversal(pair, figures, conditions);
+      if (design_.pairs[pair].against != result_.baseline) continue;
+      LevelResult& level = result_.levels[design_.pairs[pair].level];
       for (const ConditionResult& each : conditions)
         ++level.standings.at(static_cast<int>(each.standing));
-      watch_for_reversal(pair, figures, conditions);
       if (result_.request.keeps_conditions) level.conditions = std::move(conditions);
     }
-    watch_the_leader();
+    if (!follows_all) watch_the_leader();
     return figures.missing_values;
   }
 
@@ -107,7 +114,12 @@ class Ranking {
   bool is_one_mission() const {
     const auto is_constant = [](const LevelResult& level) { return level.value.sd() == 0; };
     if (store_.catalog().is_one_mission) return std::ranges::any_of(result_.levels, is_constant);
-    return std::ranges::all_of(result_.order, [&](std::size_t level) { return repeats(level); });
+    // On new ground, rows that score the same in every trial do tie.
+    const bool can_tie =
+        !store_.catalog().is_fixed_world && result_.levels[result_.order.front()].value.mean() ==
+                                                result_.levels[result_.order.back()].value.mean();
+    return !can_tie &&
+           std::ranges::all_of(result_.order, [&](std::size_t level) { return repeats(level); });
   }
 
   /// No test applies to a difference that is one mission's, however often that was run.
@@ -195,7 +207,7 @@ class Ranking {
     std::vector<ConditionResult> conditions;
     conditions.reserve(p.size());
     for (std::size_t i = 0; i < p.size(); ++i) {
-      const double spread = figures.against_by_condition[i].sd();
+      const double spread = figures.levels_by_condition[pair.against][i].sd();
       conditions.push_back({differences[i], p[i], judge(pair, differences[i], spread, p[i])});
     }
     return conditions;

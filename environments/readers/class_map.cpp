@@ -20,6 +20,7 @@ struct Rows {
   std::vector<std::uint16_t> labels;
   std::vector<bool> outcomes;
   ClassNames names;
+  std::size_t without_class = 0;
 };
 
 /// As R, pandas, GDAL and spreadsheets write a cell with no data. "Na" is sodium.
@@ -32,7 +33,10 @@ bool is_no_data(std::string_view cell) {
 Rows read_rows(Table& table, const ClassMap::Columns& columns) {
   Rows rows;
   while (table.next()) {
-    if (is_no_data(table.cell(columns.label))) continue;
+    if (is_no_data(table.cell(columns.label))) {
+      ++rows.without_class;
+      continue;
+    }
     rows.positions.push_back({table.required_number(columns.x), table.required_number(columns.y)});
     const std::uint32_t label = rows.names.read(table, columns.label);
     if (label == most_map_classes) {
@@ -69,6 +73,7 @@ ClassMap read_class_map(Table& table, const ClassMap::Columns& columns) {
   ClassMap map;
   map.grid = fit_grid(rows.positions);
   map.classes = rows.names.names();
+  map.rows_without_class = rows.without_class;
   map.unused_columns = table.headings_besides(
       {columns.x, columns.y, columns.label, columns.outcome.value_or(columns.label)});
   map.labels.resize(map.grid.cells(), Terrain::unmapped);

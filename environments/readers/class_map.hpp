@@ -25,6 +25,7 @@ struct ClassMap {
   std::vector<bool> outcomes;         ///< Likewise, or empty.
   std::vector<std::size_t> cells;     ///< How many each class has.
   std::vector<std::size_t> successes;
+  std::size_t rows_without_class = 0;
   std::vector<std::string> unused_columns;
 };
 

@@ -109,7 +109,9 @@ void answer(const Study& study, const Value& request, Engine* engine) try {
 Study load_study(const Value& greeting) try {
   load_plug_ins(greeting["plug_ins"]);
   InputFiles::Checksums inputs;
-  for (const Value::Field& file : greeting["inputs"].table()) inputs[file.key] = file.value.text();
+  if (const Value* known = greeting.find("inputs")) {
+    for (const Value::Field& file : known->table()) inputs[file.key] = file.value.text();
+  }
   return Study(Scenario(greeting["scenario"], greeting["folder"].text()), std::move(inputs));
 } catch (const std::exception& error) {
   for (std::string request; std::getline(std::cin, request);) reply_with(error);

@@ -104,18 +104,24 @@ def worlds() -> Iterator[tuple[str, str, pd.DataFrame]]:
     yield "experiment 3", "kl_error", run(paper(3), POLICIES, 2000)
     for survey in ("jura", "meuse") if "SORTIE_DATA_DIR" in os.environ else ():
         file = Path(os.environ["SORTIE_DATA_DIR"]).resolve() / f"surveys/{survey}_points.csv"
-        log = f"[environment]\ntype = 'survey'\nfile = '{file}'\norder = 'shuffle'"
+        log = f"[environment]\ntype = 'survey'\nfile = '{file}'"
         yield f"{survey.title()} survey", "kl_error", run(budget + log, POLICIES, 2000)
 
 
-def against_foraging() -> Iterator[list[str]]:
-    for name, metric, summary in worlds():
-        mean = means(summary, metric)
-        yield [name, f"`{metric}`", *(f"{mean[p] / mean['foraging']:.3f}" for p in POLICIES)]
+def against_foraging() -> None:
+    """A table for each of the two verdicts."""
+    tables: list[list[list[str]]] = [[], []]
+    for name, second, summary in worlds():
+        for table, metric in zip(tables, ("rmse", second), strict=True):
+            mean = means(summary, metric)
+            ratios = (f"{mean[p] / mean['foraging']:.3f}" for p in POLICIES)
+            table.append([name, f"`{metric}`", *ratios])
+    for table in tables:
+        print_table(["world", "metric", *POLICIES], table)
 
 
 def main() -> None:
     print_table(["experiment", "control", "reduced error", "effect size"], tables_3_and_4())
     print_table(["foraging", "budget-aware", "optimum", "gap closed"], [gap_to_optimum()])
     print_table(["success rates", "false alarms", "delay", "kl_error"], changes())
-    print_table(["world", "metric", *POLICIES], against_foraging())
+    against_foraging()

@@ -56,7 +56,7 @@ def frame(sortie, *arguments):
 
 
 def compare(sortie, *arguments):
-    """The rows by what is compared."""
+    """The rows of the last verdict, by what is compared."""
     text = sortie("compare", "out", "--format", "csv", *arguments).stdout
     return {next(iter(row.values())): row for row in csv.DictReader(io.StringIO(text))}
 
@@ -125,8 +125,8 @@ def test_comparisons_match_scipy_with_the_trial_as_the_unit(sortie, by, baseline
 def test_wins_ties_and_losses_have_holms_correction_over_the_sweep(sortie):
     sortie.run(SWEEP)
     errors = frame(sortie).set_index(["policy", "case", COST]).sort_index().hoeffding_error
-    table = frame(sortie, "--table", "comparisons")
-    assert set(table.verdict) == {"better", "tie", "worse"}
+    table = frame(sortie, "--table", "comparisons").query("metric == 'hoeffding_error'")
+    assert set(table.verdict) >= {"better", "tie", "worse"}
     for policy, points in table.groupby("policy"):
         for point in points.to_dict("records"):
             place = point["case"], point[COST]
@@ -134,6 +134,7 @@ def test_wins_ties_and_losses_have_holms_correction_over_the_sweep(sortie):
                 point, errors[policy, *place].values, errors["greedy", *place].values
             )
         assert list(points.p_holm) == pytest.approx(holm(points.p.values), 1e-7, 0)
+        points = points.query("verdict != 'unsettled'")
         signs = np.sign(points.difference) * (points.p_holm < 0.05)
         row = compare(sortie)[policy]
         assert [int(row[key]) for key in ("wins", "ties", "losses")] == [
@@ -187,7 +188,8 @@ def test_entropy_is_not_ranked_across_sample_budgets(sortie):
 
 def test_ties_are_shown_as_ties(sortie):
     policies = '[policies.greedy]\n[policies.a]\ntype = "foraging"\n[policies.b]\ntype = "foraging"'
-    text = sortie.run(f"trials = 300\n{WORLD}{policies}").stdout
+    sortie.run(f"trials = 300\n{WORLD}{policies}")
+    text = sortie("compare", "out", "--metric", "hoeffding_error").stdout
     assert [line.split()[0] for line in text.splitlines()[3:6]] == ["1=", "1=", "3"]
     assert "a and b tie for best" in text and "b and a score the same in every trial" in text
 
@@ -198,16 +200,7 @@ def test_one_trial_gives_no_verdict(sortie):
     assert row["difference"] and not any(row[key] for key in ("rank", "ci_low", "p", "verdict"))
 
 
-def test_a_difference_between_trials_that_repeat_is_exact(sortie):
-    sortie.write("log.csv", "class,outcome\n" + "a,1\na,0\na,0\nb,1\n" * 10)
-    survey = WORLD[: WORLD.index("type")] + 'type = "survey"\nfile = "log.csv"\n'
-    text = sortie.run(f"trials = 3\n{survey}[policies.always]\n[policies.uniform]").stdout
-    assert "no spread" in text and "undefined" in text and "holds for that survey only" in text
-    row = compare(sortie)["uniform"]
-    assert not row["p"] and row["verdict"] in ("better", "worse") and "would show it" not in text
-
-
-def test_another_difference_without_spread_gets_the_sign_test(sortie):
+def test_a_difference_without_spread_gets_the_sign_test(sortie):
     sortie.run(f'{RASTER}[sweep]\n"mission.sample_budget" = [2, 3]', "--trials", 3)
     row = compare(sortie, "--by", "mission.sample_budget", "--metric", "samples")["3"]
     assert (float(row["p"]), row["verdict"]) == (stats.binomtest(3, 3).pvalue, "tie")
@@ -220,10 +213,11 @@ def test_only_a_fixed_raster_limits_the_verdict(sortie):
 
 
 def test_missing_values_leave_complete_pairs(sortie):
-    # Whether a mission lasts until the change depends on how fast it fills its containers.
+    # With no deadline, a mission that fills its containers before the change has no delay.
     change = "[[environment.change]]\nat_time = 32\nsuccess = [0.9, 0.1, 0.1]\n"
     policies = '[policies.random]\n[policies.other]\ntype = "random"'
-    sortie.run(f"trials = 60\n{WORLD}{change}{policies}", "--set", "mission.sample_budget=8")
+    world = WORLD.replace("time_budget = 60", "sample_budget = 8")
+    sortie.run(f"trials = 60\n{world}{change}{policies}")
     delays = frame(sortie).pivot(index="trial", columns="policy", values="detection_delay")
     pairs = delays.dropna()
     assert 3 < len(pairs) < delays.count().min()
@@ -231,6 +225,7 @@ def test_missing_values_leave_complete_pairs(sortie):
     assert_matches_scipy(row, pairs["other"], pairs["random"])
     text = sortie("compare", "out", "--metric", "detection_delay").stdout
     assert f"has no value in {delays.isna().sum().sum()} missions" in text
+    assert "detection_delay ranks nothing" in text and not row["rank"]
 
 
 @pytest.mark.parametrize(

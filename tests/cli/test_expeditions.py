@@ -160,20 +160,19 @@ def test_a_region_has_its_own_rates_and_counts_as_a_change(sortie):
     readings = of(events, "reading")
     assert all(event["reading"] == (event["site"] >= 180) for event in readings)
     assert [event["time"] for event in of(events, "change")] == [180 * 3 + 1]
-    errors = []
-    for name in ("rock", "sand"):
-        own = [event["reading"] for event in readings if event["cue"] == name]
-        errors.append((sum(own) + 1) / (len(own) + 2) - sum(own) / len(own))
-    assert events[-1]["metrics"]["rmse"] == pytest.approx(math.hypot(*errors) / math.sqrt(2))
+    counts = Counter((event["site"] >= 180, event["cue"]) for event in readings)
+    squares = [(0.25 if inside else 0.75) / (n + 2) ** 2 for (inside, _), n in counts.items()]
+    assert len(squares) == 4
+    assert events[-1]["metrics"]["rmse"] == pytest.approx(math.sqrt(sum(squares) / 2))
 
 
-def test_a_large_maps_true_rate_weighs_even_a_region_one_cell_wide(sortie):
+def test_a_large_map_weighs_even_a_region_one_cell_wide(sortie):
     stripes = ", ".join(f"{{x=[{x}, {x}], success=[1, 1]}}" for x in range(0, 2000, 40))
-    large = ("environment.width=2000", "environment.height=2500", "environment.success=[0, 0]")
+    large = ("environment.width=2000", "environment.height=2500", "environment.success=[0.5, 0.5]")
     events = trace(
         sortie, ALONE, *large, f"environment.region=[{stripes}]", "mission.sample_budget=0"
     )
-    assert 0.5 - events[-1]["metrics"]["rmse"] == pytest.approx(1 / 40, abs=0.001)
+    assert events[-1]["metrics"]["rmse"] == pytest.approx(math.sqrt(1 / 12 + 0.5**2 / 40))
 
 
 def test_an_alarm_on_board_detects_only_its_own_rovers_crossing(sortie):
@@ -376,7 +375,7 @@ def test_a_full_survey_of_the_gorillas_map_finds_its_nests(sortie, data_dir):
 def test_progress_is_drawn_up_to_the_deadline_though_the_rovers_stop_early(sortie):
     study = sortie.write("study.toml", FLEET + "[analysis]\ncheckpoints = [50, 100]")
     sortie("run", study, "--out", "out", *flags("mission.sample_budget=20"))
-    drawn = (sortie.folder / "out/figures/progress_delivered_hoeffding_error.csv").open()
+    drawn = (sortie.folder / "out/figures/progress_delivered_rmse.csv").open()
     assert [row["checkpoint"] for row in csv.DictReader(drawn)] == ["50", "100", "400"]
 
 

@@ -115,7 +115,10 @@ def test_a_paper_report_in_a_browser(sortie):
     sortie("run", sortie.root / "scenarios/paper/foraging_1.toml", "--out", "out")
     page = in_chromium(sortie)
     assert page.texts[1] == "Foraging, experiment 1: success rates"
-    assert page.texts[3] == "foraging is best on hoeffding_error, on average over the study."
+    assert page.texts[3] == (
+        "foraging is best on hoeffding_error, on average over the study, but between foraging and "
+        "uniform the answer reverses along mission.sample_cost."
+    )
 
     printed = sortie("compare", "out", "--format", "csv").stdout
     row = list(csv.DictReader(printed.splitlines()))[-1]
@@ -125,7 +128,7 @@ def test_a_paper_report_in_a_browser(sortie):
     )
     assert f"{row['wins']}/{row['ties']}/{row['losses']}" in page.texts
     assert page.tags.count("svg") == page.tags.count("figure") == len(figures(sortie)) > 4
-    assert "mission.search_cost (s)" in page.texts
+    assert "search cost (s)" in page.texts
 
     build = sortie("--version").stdout.split()[-1]
     endings = [page.text.index(part) for part in ("[policies.greedy]", build, "sortie run ")]
@@ -160,7 +163,9 @@ def test_figures_hold_the_stored_numbers(sortie):
     run(sortie, TRANSECT + TWO_KEYS)
     place = ("mission.sample_cost", "mission.search_cost")
     mapped = {tuple(map(row.get, place)): row for row in data(sortie, "win_map_hoeffding_error")}
-    for row in sortie.rows("out", "--table", "comparisons"):
+    rows = sortie.rows("out", "--table", "comparisons")
+    assert [row["metric"] for row in rows] == ["rmse", "hoeffding_error"] * 6
+    for row in rows[1::2]:
         cell = mapped[tuple(map(row.get, place))]
         assert (cell["policy"], cell["verdict"]) == ("foraging", row["verdict"])
         assert float(cell["difference"]) == pytest.approx(float(row["difference"]))
@@ -180,7 +185,26 @@ def test_figures_hold_the_stored_numbers(sortie):
 
 def test_swept_times_keep_their_unit(sortie):
     run(sortie, TRANSECT + '[sweep]\n"mission.time_budget" = ["3min", "1min", "2min"]')
-    assert {"mission.time_budget (min)", "3"} <= svg_texts(sortie, "sweep_hoeffding_error")
+    assert {"time budget (min)", "3"} <= svg_texts(sortie, "sweep_hoeffding_error")
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "values", "label"),
+    [
+        ("transect", "mission.sample_cost", [1, 2], "sample cost (s)"),
+        ("change", "environment.change.0.at_time", [40, 60], "time of change 1 (s)"),
+        ("change", "policies.wary.window_size", [40, 60], "wary window size"),
+        ("expedition", "rovers.count", [1, 2], "number of rovers"),
+        ("expedition", "relay.bandwidth", [1e4, 1e5], "relay bandwidth (bytes/s)"),
+        ("expedition", "rovers.class_speed.sand", [0.001, 0.01], "speed on sand (m/s)"),
+        ("expedition", "environment.cell_size", [10, 20], "cell size (m)"),
+    ],
+)
+def test_axes_have_plain_words_and_units(sortie, kind, key, values, label):
+    run(sortie, sortie("new", kind).stdout + f'\n[sweep]\n"{key}" = {values}', "--trials", 2)
+    assert label in svg_texts(sortie, f"sweep_{'delivered_' * (kind == 'expedition')}rmse")
+    for figure in figures(sortie):
+        assert not [text for text in svg_texts(sortie, figure) if re.search("[a-z][_.][a-z]", text)]
 
 
 def test_a_change_shows_the_error_on_each_side_and_the_alarms(sortie):

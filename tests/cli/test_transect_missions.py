@@ -117,3 +117,30 @@ def test_every_policy_runs_on_a_real_survey(sortie, data_dir, survey):
     """).stdout
     assert all(name in printed for name in [*POLICIES, "kl_error"])
     assert sortie.frame().kl_error.between(0, 10).all()
+
+
+@pytest.mark.parametrize("rates", ["many_classes", [0.5], [0.2, 0.8], [0.01, 0.5, 0.5, 0.99]])
+def test_bayes_change_keeps_calm_among_hundreds_of_classes(sortie, rates):
+    many = sortie.root / "tests/verdicts/inputs/many_classes.toml"
+    others = () if rates == "many_classes" else ("--set", f"environment.success={rates * 150}")
+    sortie("run", many, "--out", "out", "--no-report", *others)
+    assert means(sortie, "false_alarms")["bayes-change"] < 0.1
+    errors = means(sortie, "kl_error")
+    assert errors["bayes-change"] < 1.03 * errors["foraging"]
+
+
+def test_bayes_change_still_sees_a_change_among_a_hundred_classes(sortie):
+    world = f"success = {[0.2, 0.7] * 50}, change = [{{ at_time = 2000, success = {[0.7, 0.2] * 50} }}]"
+    mission = "time_budget = 2300, search_cost = 1, sample_cost = 1"
+    sortie.run(scenario(mission, world, "bayes-change = {}", trials=50))
+    assert means(sortie, "detected")["bayes-change"] > 0.95
+
+
+def test_the_store_does_not_keep_every_class_at_every_alarm(sortie):
+    jumpy = "bayes-change = { hazard = 0.1, threshold = 0.001 }"
+    mission = "time_budget = 4000, search_cost = 1, sample_cost = 1"
+    sortie.run(scenario(mission, f"success = {[0.5] * 1000}", jumpy, trials=1))
+    assert means(sortie, "alarms")["bayes-change"] > 500
+    assert (sortie.folder / "out/results.sqlite").stat().st_size < 1e6
+    alarms = [event for event in sortie.trace("out", "bayes-change") if event["event"] == "alarm"]
+    assert len(alarms[-1]["estimates"]) > 500

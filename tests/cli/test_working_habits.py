@@ -30,9 +30,10 @@ def test_cases_run_one_at_a_time_make_the_whole_study(sortie):
     assert "kl_error" in whole
     for case in ["1.10", "changing", "plain"]:
         last = sortie.run(CASES, "--set", f"case={case}")
-    assert "kl_error" in last.stdout and "holds more than this run asked for" in last.stderr
-    assert "Ran 0 new" in sortie.run(CASES).stderr
-    assert sortie.run(CASES, "--set", "case=1.10").stdout == whole
+    assert last.stdout == sortie.run(CASES, "--set", "case=plain", out="plain").stdout
+    assert "holds more than this run asked for" in last.stderr
+    again = sortie.run(CASES)
+    assert "Ran 0 new" in again.stderr and again.stdout == whole
     assert sortie.export() == sortie.export("whole")
     edited = CASES.replace("success =", "persistence = 0.1\nsuccess =", 1)
     assert "persistence was 0, and is now 0.1" in sortie.run(edited, status=2).stderr

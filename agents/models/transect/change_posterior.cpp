@@ -8,7 +8,7 @@ namespace {
 
 /// A start with less weight than this is forgotten.
 constexpr double negligible = 1e-12;
-constexpr double few_classes = 4;
+constexpr std::size_t few_classes = 4;
 
 }  // namespace
 
@@ -34,11 +34,12 @@ void ChangePosterior::Run::observe(bool success, double chance) {
 }
 
 double ChangePosterior::observe_unchanged(Class& known, bool success) {
+  const std::size_t in_use = classes_.size() > few_classes ? spreads.size() : 1;
   std::array<double, spreads.size()> joint{};
   double chance = 0;
   for (Run& run : known.mixture) {
     double own = 0;
-    for (std::size_t i = 0; i < spreads.size(); ++i) {
+    for (std::size_t i = 0; i < in_use; ++i) {
       const double part =
           spread_chances_[i] * run.chance(success, spreads[i] * options_.segment_prior);
       joint[i] += run.weight * part;
@@ -48,8 +49,7 @@ double ChangePosterior::observe_unchanged(Class& known, bool success) {
     chance += run.weight;
   }
   // No spread is ruled out for good, since a change may bring it back.
-  for (std::size_t i = 0; i < spreads.size(); ++i)
-    spread_chances_[i] = std::max(joint[i] / chance, 1e-6);
+  for (std::size_t i = 0; i < in_use; ++i) spread_chances_[i] = std::max(joint[i] / chance, 1e-6);
   for (Run& run : known.mixture) run.weight /= chance;
   std::erase_if(known.mixture, [](const Run& run) { return run.weight < negligible; });
   return chance;
@@ -57,7 +57,10 @@ double ChangePosterior::observe_unchanged(Class& known, bool success) {
 
 void ChangePosterior::observe(std::size_t class_id, bool success) {
   const std::size_t slots = options_.candidates;
-  while (class_id >= classes_.size()) classes_.emplace_back().since.resize(slots);
+  while (class_id >= classes_.size()) {
+    if (classes_.size() == few_classes) spread_chances_ = {0.7, 0.1, 0.1, 0.1};
+    classes_.emplace_back().since.resize(slots);
+  }
   const double per_class = 1 / static_cast<double>(classes_.size());
   const std::size_t slot = candidates_.size() < slots ? candidates_.size() : merge_candidates();
   candidates_.push_back(

@@ -11,10 +11,10 @@
 // candidates for τ into the mixtures, so later samples still refine when the change came and which
 // classes it touched.
 //
-// Rates may lie closer to ½ than the prior for a new rate has them. Each class's first samples
-// would then look a little like a change, and over hundreds of classes that adds up to an alarm. So
-// the old beliefs learn, from all classes together, how widely the rates are spread. What they
-// still get wrong grows with the classes, so beyond a few the hazard is divided among them.
+// Rates may lie closer to ½ than the prior for a new rate has them. Each class's first samples then
+// look a little like a change, and over many classes that adds up to an alarm. So beyond four
+// classes, the old beliefs learn from all of them together how widely the rates are spread, and the
+// hazard is divided among the classes to allow for what they still get wrong.
 #pragma once
 
 #include <array>
@@ -101,7 +101,7 @@ class ChangePosterior {
   double prior_;
   /// The old rates may be drawn from Beta(a, a), with a as these multiples of `segment_prior`.
   static constexpr std::array<double, 4> spreads{1, 3, 12, 200};
-  std::array<double, spreads.size()> spread_chances_{0.7, 0.1, 0.1, 0.1};
+  std::array<double, spreads.size()> spread_chances_{1};
   std::vector<Class> classes_;
   std::vector<Candidate> candidates_;  ///< Oldest first.
   std::int64_t samples_ = 0;

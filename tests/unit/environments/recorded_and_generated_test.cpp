@@ -39,7 +39,7 @@ TEST_CASE_METHOD(Surveys, "A survey reads the same however it was saved") {
                "June\r\n\r\nX;Outcome;Class\r\n1,5;YES;Grès\r\n;;\r\n2;no;shale\r\n3;No; GRÈS \r\n",
                "class\toutcome\tnotes\nGrès\tTRUE\ta, b\nshale\tfalse\t\nGre\u0300s.\t0.0\t\n");
   CAPTURE(saved);
-  const auto world = survey(saved);
+  const auto world = survey(saved, R"(, "order": "file")");
   CHECK(world->classes == std::vector<std::string>{"Grès", "shale"});
   CHECK(world->regimes.at(0).success == Counts{0.5, 0});
   CHECK(walk(*world->open(), {}, 2) == Labels{0, 1, 0});
