@@ -25,6 +25,7 @@ th, td { padding: 4px 16px 4px 0; text-align: left; border-bottom: 1px solid #e6
 th { border-bottom-color: #55606b; font-weight: 600; vertical-align: bottom; }
 .number { text-align: right; white-space: nowrap; }
 .files { white-space: nowrap; }
+td:has(.swatch) { white-space: nowrap; }
 .swatch { display: inline-block; width: 10px; height: 10px; margin-right: 7px; border-radius: 2px;
           print-color-adjust: exact; }
 figure { margin: 0 0 36px; break-inside: avoid; }

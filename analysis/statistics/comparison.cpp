@@ -27,6 +27,16 @@ bool changes_sample_budget(const Store& store, const Factor& factor,
   return std::ranges::min(most) != std::ranges::max(most);
 }
 
+/// Whether the highest mean belongs to a level that leaves over a twentieth of the samples unspent,
+/// as a stream policy may. A few extreme samples would then beat many varied ones.
+bool leader_takes_fewer_samples(const Store& store, std::size_t metric, const Design& design) {
+  const std::vector<Estimate> scores = tally(store, metric, design).levels;
+  const std::vector<Estimate> samples =
+      tally(store, store.catalog().metric_index("samples"), design).levels;
+  const std::size_t leader = std::ranges::max_element(scores, {}, &Estimate::mean) - scores.begin();
+  return samples[leader].mean() < 0.95 * std::ranges::max(samples, {}, &Estimate::mean).mean();
+}
+
 /// Moves each level of the design to the candidate that does best on the even trials.
 void select_best(const Store& store, const Factor& candidates, Design& design, Comparison& result) {
   if (store.catalog().trials() < 2) throw InputError("--select needs two or more trials");
@@ -199,6 +209,14 @@ Comparison compare(const Store& store, ComparisonRequest request) {
 
   Design design{cross({&compared, 1}), cross(others)};
   if (candidates) select_best(store, *candidates, design, result);
+  if (result.metric.needs_equal_samples && result.metric.better != Better::neither &&
+      leader_takes_fewer_samples(store, metric, design)) {
+    result.metric.better = Better::neither;
+    result.caveats.push_back(fmt::format(
+        "{} drifts with the number of samples, and the row with the most has taken fewer than "
+        "others. To rank them, set mission.spend_budget = true.",
+        request.metric));
+  }
   result.conditions = design.conditions.size();
   std::erase_if(others, [](const Factor& factor) { return factor.levels.size() == 1; });
   result.pooled = std::move(others);

@@ -198,6 +198,11 @@ Catalog extend(const Catalog& stored, const Catalog& incoming, std::span<const s
 
 Catalog join(const Catalog& first, const Catalog& second, const std::string& place) {
   Catalog both = extend(second, first, {}, place);
+  // Even where they share no policy, since another build may score otherwise.
+  if (first.build != second.build) {
+    throw InputError(
+        fmt::format("{} was run by Sortie {}, and not by {}", place, second.build, first.build));
+  }
   const Value asked = united_scenario(second.asked(), both.asked());
   both.asked_part = asked == both.scenario() ? Value() : asked;
 

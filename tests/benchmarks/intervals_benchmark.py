@@ -30,7 +30,9 @@ def coverage(name: str, scenario: str, folder: Path) -> Iterator[list[str]]:
 
     file.write_text(f"{scenario}\n[sweep]\nseed = {list(range(FIRST_SEED, FIRST_SEED + BLOCKS))}")
     cells: dict[tuple[str, str], list[str]] = {}
-    for size, (baseline, policy) in itertools.product((50, 200), itertools.combinations(policies, 2)):
+    for size, (baseline, policy) in itertools.product(
+        (50, 200), itertools.combinations(policies, 2)
+    ):
         out = folder / str(size)
         sortie(*common, "--out", out, "--trials", size, "--set", f"analysis.baseline={baseline}")
         table = export(out, "comparisons")
@@ -51,7 +53,7 @@ def main() -> None:
         "`change`": sortie("new", "change"),
         "rare events": (ROOT / "tests/verdicts/inputs/rare_events.toml").read_text(),
     }
-    rows = []
+    rows: list[list[str]] = []
     for name, scenario in scenarios.items():
         with tempfile.TemporaryDirectory() as folder:
             rows += coverage(name, scenario, Path(folder))

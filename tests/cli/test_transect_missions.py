@@ -130,7 +130,9 @@ def test_bayes_change_keeps_calm_among_hundreds_of_classes(sortie, rates):
 
 
 def test_bayes_change_still_sees_a_change_among_a_hundred_classes(sortie):
-    world = f"success = {[0.2, 0.7] * 50}, change = [{{ at_time = 2000, success = {[0.7, 0.2] * 50} }}]"
+    world = (
+        f"success = {[0.2, 0.7] * 50}, change = [{{ at_time = 2000, success = {[0.7, 0.2] * 50} }}]"
+    )
     mission = "time_budget = 2300, search_cost = 1, sample_cost = 1"
     sortie.run(scenario(mission, world, "bayes-change = {}", trials=50))
     assert means(sortie, "detected")["bayes-change"] > 0.95

@@ -42,7 +42,9 @@ def test_an_edited_scenario_gets_the_verdict_of_a_fresh_folder(sortie, old, new)
     fresh = sortie.run(edited, out="fresh").stdout
     assert sortie.run(edited).stdout == fresh == sortie("compare", "out").stdout
     assert before <= set(sortie.export().splitlines())
-    assert sortie.export("out", "--table=comparisons") == sortie.export("fresh", "--table=comparisons")
+    assert sortie.export("out", "--table=comparisons") == sortie.export(
+        "fresh", "--table=comparisons"
+    )
     for out in ("out", "fresh"):
         sortie("report", out)
     assert page_of(sortie) == page_of(sortie, "fresh")
@@ -75,7 +77,9 @@ def test_the_fleet_example_answers_its_question_and_says_where_that_reverses(sor
         r"case = .* between second_pass and second_rover the answer reverses along policy\.",
         headlines(sortie)[0],
     )
-    assert re.search(r"where policy = (foraging|always), and loses to it where policy = unif", printed)
+    assert re.search(
+        r"where policy = (foraging|always), and loses to it where policy = unif", printed
+    )
 
 
 def test_a_study_that_varies_one_thing_is_judged_on_it(sortie):
@@ -93,7 +97,9 @@ def test_analysis_by_sets_the_question_and_its_baseline(sortie):
     assert sortie.compare("--where", f"{COST}=0.1").index.names[1] == "policy"
     assert sortie.trace("out", "uniform")
     sortie.run(asked, "--set", f"{COST}=0.1", out="pinned")
-    assert f"Did you mean `{COST}`" in sortie.refusal(asked.replace('by = "mission', 'by = "mision'))
+    assert f"Did you mean `{COST}`" in sortie.refusal(
+        asked.replace('by = "mission', 'by = "mision')
+    )
     assert "always, uniform, 0.1 or 0.2" in sortie.refusal(asked.replace("= 0.2", "= 3"))
 
 
@@ -154,7 +160,9 @@ def test_channels_go_only_where_most_points_would(sortie, gaps, said):
 
 
 def test_a_map_says_what_it_left_out(sortie):
-    sortie.write("map.csv", "x,y,class,outcome,depth\n0,0,a,1,3\n1,0,NA,0,3\n2,0,b,0,3\n3,0,b,1,3\n")
+    sortie.write(
+        "map.csv", "x,y,class,outcome,depth\n0,0,a,1,3\n1,0,NA,0,3\n2,0,b,0,3\n3,0,b,1,3\n"
+    )
     printed = sortie.run("""
         mission = { time_budget = 9, sample_cost = 1 }
         environment = { type = "terrain", file = "map.csv" }

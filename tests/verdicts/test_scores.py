@@ -134,6 +134,24 @@ def test_no_verdict_rests_on_the_reconstruction_of_one_channel(sortie):
     assert "With one channel" in asked and "best" not in asked
 
 
+def test_a_few_extreme_samples_do_not_win_on_entropy(sortie):
+    counts = np.random.default_rng(0).poisson(500, (200, 2))
+    counts[[50, 150]] = [[9000, 10], [10, 9000]]
+    write_raster(sortie, counts)
+    scenario = """
+        trials = 10
+        mission = { mode = "stream", sample_budget = 10, quick_dwell = 1, long_dwell = 2 }
+        environment = { type = "raster", file = "scan.csv" }
+        policies = { random = {}, rule = { when = "max(ch1, ch2) > 5000" } }
+    """
+    printed = sortie.run(scenario).stdout
+    assert "best on entropy" not in printed and "spend_budget" in printed
+    assert (
+        "rule is best on entropy"
+        in sortie.run(scenario, "--set=mission.spend_budget=true", out="equal").stdout
+    )
+
+
 @pytest.mark.parametrize("change", [119, 121])
 def test_stopping_before_a_change_does_not_escape_it(sortie, study, change):
     study("before_change", "--set", f"environment.change.0.at_time={change}")
@@ -236,7 +254,9 @@ def test_a_class_that_a_region_lacks_is_not_scored_there(sortie):
 def test_sampling_nothing_wins_nothing(sortie, study):
     study("idle")
     means = sortie.frame().groupby("policy").mean()
-    assert means.rmse["idle"] == pytest.approx(math.sqrt(np.mean([blind(p) for p in (0.6, 0.4, 0.5)])))
+    assert means.rmse["idle"] == pytest.approx(
+        math.sqrt(np.mean([blind(p) for p in (0.6, 0.4, 0.5)]))
+    )
     assert means.rmse["idle"] == means.rmse.max()
     assert means.detection_delay["idle"] == means.detection_delay.max() == 10
     for metric in ["rmse", "kl_error", "detection_delay"]:
@@ -254,4 +274,6 @@ def test_real_error_comes_first_and_a_disagreement_is_said(sortie):
     assert printed.index("uniform is best on rmse") < printed.index("foraging is best on hoeff")
     assert "disagree: rmse favours uniform, and hoeffding_error favours foraging" in printed
     cheap = ("--set", "mission.sample_cost=0.1")
-    assert "disagree" not in sortie.run(sortie("new", "transect").stdout, *cheap, out="cheap").stdout
+    assert (
+        "disagree" not in sortie.run(sortie("new", "transect").stdout, *cheap, out="cheap").stdout
+    )

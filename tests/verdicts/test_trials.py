@@ -46,7 +46,9 @@ def test_a_survey_is_shuffled_unless_it_is_asked_for_as_one_mission(sortie, stud
     log = ("--set", f"environment.file={sortie.folder}/map.csv")
     study("row_order", *log, out="shuffled")
     assert sortie.frame("shuffled").groupby("policy").rmse.nunique().min() > 20
-    assert_is_one_mission(sortie, study("row_order", *log, "--set", "environment.order=file").stdout)
+    assert_is_one_mission(
+        sortie, study("row_order", *log, "--set", "environment.order=file").stdout
+    )
 
 
 def test_the_order_of_the_jura_surveys_rows_makes_no_winner(sortie, study, data_dir):
@@ -133,7 +135,7 @@ def test_turning_a_map_and_its_waypoints_changes_no_result(sortie, seed):
 
 
 def blocks(sortie, scenario, size, count):
-    """Each pair's rows in so many studies of `size` trials, and whether each misses the long run."""
+    """For each pair: which of so many studies are flagged, and which miss the long-run mean."""
     sortie.run(scenario, "--trials", 40_000, "--seed", 10**6, out="long")
     means = sortie.frame("long").groupby("policy").mean()
     sortie.run(f"{scenario}\n[sweep]\nseed = {list(range(1, count + 1))}", "--trials", size)

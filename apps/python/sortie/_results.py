@@ -91,7 +91,12 @@ class Results:
         return self.folder / "report.html"
 
     def _question(
-        self, by: str, baseline: object, metric: str, where: Mapping[str, object] | None, select: str
+        self,
+        by: str,
+        baseline: object,
+        metric: str,
+        where: Mapping[str, object] | None,
+        select: str,
     ) -> tuple[str, str, str, str, list[str], str]:
         sweep = self.scenario.get("sweep", {}) if where else {}
         filters = [

@@ -53,7 +53,9 @@ def run(
         flags = {"trials": trials, "seed": seed}
         given = {key: value for key, value in flags.items() if value is not None}
         study = _read(scenario, {**given, **(set or {})}, inputs)
-        is_rerun = not isinstance(scenario, Mapping) and Path(scenario).resolve() == folder.resolve()
+        is_rerun = (
+            not isinstance(scenario, Mapping) and Path(scenario).resolve() == folder.resolve()
+        )
         with one_study():
             redone = list(one_or_many(redo))
             outcome = _core.run(study, str(folder), threads or 0, shard, redone, is_rerun)
