@@ -63,6 +63,7 @@ class Fleet:
         )
         (folder / "map.csv").write_text("x,y,class,outcome\n" + "".join(cells))
         speeds = ", ".join(f"{name} = {speed}" for name, speed in SPEEDS.items())
+        corners = [[list(at) for at in route if at[0] in (0, WIDTH - 1)] for route in m.routes]
         (folder / "study.toml").write_text(f"""
             [mission]
             time_budget = {m.deadline}
@@ -75,6 +76,7 @@ class Fleet:
             cell_size = {self.cell_metres}
             [rovers]
             count = {self.rovers}
+            waypoints = {corners}
             speed = 1
             class_speed = {{ {speeds} }}
             decision_work = {m.decision}
