@@ -21,7 +21,8 @@ Line part_of(Line line, std::size_t part, std::size_t parts) {
 /// A band is a row of the first sweep, with the rows that it skips.
 std::vector<Line> strip_of(const TerrainEnvironment& map, SurveyPattern pattern,
                            std::size_t rover) {
-  const auto [spacing, rovers] = pattern;
+  const std::size_t spacing = pattern.spacing;
+  const std::size_t rovers = pattern.rovers;
   const std::size_t bands = (map.lines.size() + spacing - 1) / spacing;
   const std::size_t first = rover * bands / rovers;
   const std::size_t end = std::max(first + 1, (rover + 1) * bands / rovers);
@@ -63,7 +64,8 @@ std::vector<MapCell> shifted_survey_route(const TerrainEnvironment& map, SurveyP
   std::vector<MapCell> waypoints = sweep(strip, pattern.spacing, random.index_below(2) == 1);
 
   // The row of the start is cut in two: its far end comes first, and its near end last.
-  std::ranges::rotate(waypoints, waypoints.begin() + 2 * random.index_below(strip.size()) + 1);
+  const std::size_t row = random.index_below(strip.size());
+  std::rotate(waypoints.begin(), waypoints.begin() + 2 * row + 1, waypoints.end());
   const MapCell near = waypoints.back();
   const std::int32_t length = waypoints.front().column - near.column;
   const std::int32_t way = length < 0 ? -1 : 1;
