@@ -6,7 +6,7 @@ foreach(file IN LISTS FILES)
 endforeach()
 string(SHA256 hash "${hashes}")
 string(SUBSTRING ${hash} 0 12 hash)
-file(WRITE ${OUTPUT} "#include \"sim/build.hpp\"
+file(WRITE ${OUTPUT} "#include \"sim/system/build.hpp\"
 const char* sortie::version() { return \"${VERSION}\"; }
 const char* sortie::build_identity() { return \"${VERSION}+${hash}\"; }
 ")

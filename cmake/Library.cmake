@@ -35,7 +35,7 @@ foreach(file IN LISTS template_files)
   file(READ ${file} text)
   string(APPEND templates "{\"${kind}\", R\"toml(${text})toml\"},\n")
 endforeach()
-configure_file(scenarios/templates.cpp.in templates.cpp @ONLY)
+configure_file(scenarios/loading/templates.cpp.in templates.cpp @ONLY)
 
 add_library(sortie_library SHARED ${library_sources} ${PROJECT_BINARY_DIR}/build_identity.cpp
             ${PROJECT_BINARY_DIR}/templates.cpp)
@@ -60,5 +60,5 @@ target_compile_options(sortie_library PUBLIC -ffp-contract=off -fno-math-errno
 target_compile_definitions(sortie_library PUBLIC EIGEN_NO_CPUID EIGEN_DONT_PARALLELIZE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(sortie_library PUBLIC -march=x86-64-v3)
-  set_source_files_properties(sim/build.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64)
+  set_source_files_properties(sim/system/build.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64)
 endif()

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "environments/readers/cell_text.hpp"
-#include "sim/errors.hpp"
+#include "environments/formats/cell_text.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie {
 

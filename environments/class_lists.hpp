@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/section.hpp"
+#include "sim/config/section.hpp"
 
 namespace sortie {
 

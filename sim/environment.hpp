@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/registry.hpp"
+#include "sim/config/registry.hpp"
 
 namespace sortie {
 

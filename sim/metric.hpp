@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "sim/input_files.hpp"
-#include "sim/registry.hpp"
+#include "sim/system/input_files.hpp"
+#include "sim/config/registry.hpp"
 #include "sim/results.hpp"
 
 namespace sortie {

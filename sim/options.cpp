@@ -5,8 +5,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
-#include "sim/errors.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

@@ -19,9 +19,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/section.hpp"
+#include "sim/config/section.hpp"
 #include "sim/time.hpp"
-#include "sim/value.hpp"
+#include "sim/config/value.hpp"
 
 namespace sortie {
 

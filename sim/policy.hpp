@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/registry.hpp"
+#include "sim/config/registry.hpp"
 #include "sim/results.hpp"
 #include "sim/time.hpp"
 

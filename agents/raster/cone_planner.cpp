@@ -17,8 +17,8 @@ namespace {
 
 PointBlocks unit_vectors(PointBlocks points) {
   for (std::size_t block = 0; block < points.blocks(); ++block) {
-    const Lanes length = sqrt(squared_length(points.block(block)));
-    for (Lanes& part : points.block(block)) part = length > 0 ? part / length : part;
+    const FloatBatch length = sqrt(squared_length(points.block(block)));
+    for (FloatBatch& part : points.block(block)) part = length > 0 ? part / length : part;
   }
   return points;
 }
@@ -159,9 +159,9 @@ class ConePlanner final : public Planner {
   std::vector<std::size_t> most_promising(const std::vector<std::size_t>& points) const {
     const PointBlocks spectra = directions_.subset(points);
     std::vector<std::pair<float, std::size_t>> ranking;
-    for (std::size_t first = 0; first < points.size(); first += lane_count) {
-      const Lanes gain = cone_.prospects(spectra.block(first / lane_count)).gain;
-      for (std::size_t i = first; i < std::min(first + lane_count, points.size()); ++i) {
+    for (std::size_t first = 0; first < points.size(); first += floats_per_batch) {
+      const FloatBatch gain = cone_.prospects(spectra.block(first / floats_per_batch)).gain;
+      for (std::size_t i = first; i < std::min(first + floats_per_batch, points.size()); ++i) {
         ranking.emplace_back(-std::max(0.F, gain[i - first]), points[i]);
       }
     }

@@ -103,7 +103,7 @@ class PacedCone final : public RasterStreamPolicy {
   Denoiser denoiser_;
   Pacer pacer_;
   ConeFit cone_;
-  std::vector<Lanes> scratch_;
+  std::vector<FloatBatch> scratch_;
 };
 
 const RegisterPolicy<PacedCone> registration(

@@ -62,7 +62,7 @@ class PacedEntropy final : public RasterStreamPolicy {
       pacer_.expire();
     }
     const auto score = [this](PointBlock block) {
-      return final_set_ ? entropy_gain(*final_set_, block) : Lanes{};
+      return final_set_ ? entropy_gain(*final_set_, block) : FloatBatch{};
     };
     if (pacer_.is_stale()) {
       const PointBlocks& estimates = denoiser_.estimates();
@@ -110,7 +110,7 @@ class PacedEntropy final : public RasterStreamPolicy {
   Moments samples_;
   Moments past_;
   std::optional<Standardiser> final_set_;  ///< None while the pacer only watches.
-  std::vector<Lanes> scratch_;
+  std::vector<FloatBatch> scratch_;
 };
 
 const RegisterPolicy<PacedEntropy> registration(

@@ -46,10 +46,10 @@ class Sigma final : public RasterStreamPolicy {
   struct LargestDeviation {
     Standardiser spread;
 
-    Lanes operator()(PointBlock block) const {
-      Lanes largest = {};
+    FloatBatch operator()(PointBlock block) const {
+      FloatBatch largest = {};
       for (std::size_t j = 0; j < block.size(); ++j) {
-        const Lanes z = spread.z_score(block, j);
+        const FloatBatch z = spread.z_score(block, j);
         largest = larger(largest, larger(z, -z));
       }
       return largest;

@@ -5,7 +5,7 @@
 // It extends Adams and MacKay, "Bayesian Online Changepoint Detection" (2007), to many classes.
 #include "agents/models/transect/arrival_watch.hpp"
 #include "agents/models/transect/change_posterior.hpp"
-#include "agents/transect/furlong_dille.hpp"
+#include "agents/transect/foraging.hpp"
 
 namespace sortie {
 namespace {

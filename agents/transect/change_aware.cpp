@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "agents/models/transect/arrival_watch.hpp"
-#include "agents/transect/furlong_dille.hpp"
+#include "agents/transect/foraging.hpp"
 
 namespace sortie {
 namespace {

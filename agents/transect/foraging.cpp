@@ -2,7 +2,7 @@
 // it. This is Charnov's marginal value theorem with information as the food.
 //
 // Furlong and Dille, Algorithm 1.
-#include "agents/transect/furlong_dille.hpp"
+#include "agents/transect/foraging.hpp"
 
 namespace sortie {
 namespace {

@@ -3,7 +3,7 @@
 //
 // Furlong and Dille, control 2.
 #include "agents/models/transect/running_maximum.hpp"
-#include "agents/transect/furlong_dille.hpp"
+#include "agents/transect/foraging.hpp"
 
 namespace sortie {
 namespace {

@@ -15,12 +15,12 @@ Measure delivered(const char* name) {
 }
 
 Measure time_for(Activity activity) {
-  return [activity](const Record& r) { return to_seconds(r.ledger[activity]); };
+  return [activity](const Record& r) { return to_seconds(r.time_use[activity]); };
 }
 
-Measure mean_of_stops(Haul Record::*haul, double StopResult::*score) {
-  return [haul, score](const Record& record) {
-    const std::vector<StopResult>& stops = (record.*haul).stops;
+Measure mean_of_stops(Totals Record::*totals, double StopResult::*score) {
+  return [totals, score](const Record& record) {
+    const std::vector<StopResult>& stops = (record.*totals).stops;
     double sum = 0;
     for (const StopResult& stop : stops) sum += stop.*score;
     return stops.empty() ? missing : sum / static_cast<double>(stops.size());
@@ -57,7 +57,7 @@ const RegisterMetric<Record> metrics[] = {
     {{"waiting_time", "s", Better::lower},
      "ground_wait_time plus storage_wait_time.",
      [](const Record& r) {
-       return to_seconds(r.ledger[Activity::ground_wait] + r.ledger[Activity::storage_wait]);
+       return to_seconds(r.time_use[Activity::ground_wait] + r.time_use[Activity::storage_wait]);
      }},
     {{"drive_time", "s"}, "Driving, summed over rovers.", time_for(Activity::drive)},
     {{"compute_time", "s"}, "Deciding on board, summed over rovers.", time_for(Activity::compute)},

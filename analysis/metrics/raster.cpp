@@ -7,7 +7,7 @@
 #include "sim/metric.hpp"
 #include "sim/numerics/cone.hpp"
 #include "sim/numerics/entropy.hpp"
-#include "sim/numerics/pack.hpp"
+#include "sim/numerics/batch.hpp"
 #include "sim/raster/record.hpp"
 
 namespace sortie {
@@ -75,10 +75,10 @@ double reconstruction_error(const RasterRecord& record) {
 /// Σ (M − Y)² / (Y + 1)
 double misfit(std::span<const double> map, const double* truth) {
   const auto square = [](auto m, auto y) { return (m - y) * (m - y) / (y + 1); };
-  Pack sums{};
+  DoubleBatch sums{};
   std::size_t i = 0;
-  for (; i + pack_size <= map.size(); i += pack_size) {
-    sums += square(load_pack(&map[i]), load_pack(truth + i));
+  for (; i + doubles_per_batch <= map.size(); i += doubles_per_batch) {
+    sums += square(load_batch(&map[i]), load_batch(truth + i));
   }
   double sum = sum_of(sums);
   for (; i < map.size(); ++i) sum += square(map[i], truth[i]);

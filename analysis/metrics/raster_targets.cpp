@@ -4,7 +4,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "sim/interruption.hpp"
+#include "sim/system/interruption.hpp"
 #include "sim/raster/condition.hpp"
 
 namespace sortie {

@@ -9,7 +9,7 @@
 
 #include "sim/raster/record.hpp"
 #include "sim/results.hpp"
-#include "sim/section.hpp"
+#include "sim/config/section.hpp"
 
 namespace sortie {
 

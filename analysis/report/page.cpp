@@ -5,14 +5,14 @@
 
 #include <fmt/core.h>
 
-#include "analysis/output/comparison_text.hpp"
-#include "analysis/report/figures/parts.hpp"
+#include "analysis/tables/comparison_text.hpp"
+#include "analysis/report/figures/elements.hpp"
 #include "analysis/report/page_style.hpp"
 #include "analysis/report/verdict_text.hpp"
-#include "sim/errors.hpp"
-#include "sim/registry.hpp"
-#include "sim/shell_word.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/config/registry.hpp"
+#include "sim/system/shell_word.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "analysis/output/csv.hpp"
+#include "analysis/tables/csv.hpp"
 #include "analysis/report/page.hpp"
 #include "analysis/report/report_files.hpp"
-#include "sim/errors.hpp"
-#include "sim/shell_word.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/shell_word.hpp"
 
 namespace sortie {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/output/export.hpp"
-#include "sim/input_files.hpp"
+#include "analysis/tables/export.hpp"
+#include "sim/system/input_files.hpp"
 
 namespace sortie {
 namespace {

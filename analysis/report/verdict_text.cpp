@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/output/comparison_text.hpp"
-#include "sim/errors.hpp"
+#include "analysis/tables/comparison_text.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie {
 namespace {

@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "analysis/statistics/ranking.hpp"
-#include "sim/errors.hpp"
-#include "sim/key_path.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/config/key_path.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

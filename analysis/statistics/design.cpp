@@ -8,10 +8,10 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
 
-#include "sim/errors.hpp"
-#include "sim/interruption.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/interruption.hpp"
 #include "sim/time.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

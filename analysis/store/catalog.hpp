@@ -8,7 +8,7 @@
 
 #include "analysis/store/grid.hpp"
 #include "sim/results.hpp"
-#include "sim/value.hpp"
+#include "sim/config/value.hpp"
 
 namespace sortie {
 

@@ -4,7 +4,7 @@
 #include <sqlite3.h>
 #include <xxhash.h>
 
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie {
 namespace {

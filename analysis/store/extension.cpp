@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
-#include "sim/errors.hpp"
-#include "sim/key_path.hpp"
-#include "sim/shell_word.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/config/key_path.hpp"
+#include "sim/system/shell_word.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sim/value_text.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/value.hpp"
+#include "sim/config/value.hpp"
 
 namespace sortie {
 

@@ -9,7 +9,7 @@
 #include "analysis/store/extension.hpp"
 #include "analysis/store/store.hpp"
 #include "analysis/store/store_writer.hpp"
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie {
 namespace {

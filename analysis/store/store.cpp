@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "analysis/store/database.hpp"
-#include "sim/errors.hpp"
-#include "sim/interruption.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/interruption.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

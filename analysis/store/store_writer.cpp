@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "analysis/store/database.hpp"
-#include "sim/errors.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

@@ -7,9 +7,9 @@
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/signals.hpp"
-#include "scenarios/plug_ins.hpp"
-#include "sim/build.hpp"
-#include "sim/errors.hpp"
+#include "scenarios/loading/plug_ins.hpp"
+#include "sim/system/build.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie {
 namespace {

@@ -5,24 +5,24 @@
 
 #include <fmt/core.h>
 
-#include "analysis/output/comparison_text.hpp"
-#include "analysis/output/export.hpp"
-#include "analysis/output/trace_table.hpp"
+#include "analysis/tables/comparison_text.hpp"
+#include "analysis/tables/export.hpp"
+#include "analysis/tables/trace_table.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/report/report_files.hpp"
 #include "analysis/store/merge.hpp"
 #include "apps/cli/progress_bar.hpp"
 #include "apps/cli/signals.hpp"
 #include "scenarios/conformance/conformance.hpp"
-#include "scenarios/installation.hpp"
-#include "scenarios/reference.hpp"
+#include "scenarios/loading/installation.hpp"
+#include "scenarios/loading/reference.hpp"
 #include "scenarios/running/replay.hpp"
 #include "scenarios/running/runner.hpp"
 #include "scenarios/running/shard_choice.hpp"
-#include "scenarios/templates.hpp"
-#include "scenarios/toml_reader.hpp"
-#include "sim/errors.hpp"
-#include "sim/value_text.hpp"
+#include "scenarios/loading/templates.hpp"
+#include "scenarios/loading/toml_reader.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

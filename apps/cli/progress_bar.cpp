@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie {
 

@@ -4,7 +4,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie {
 namespace {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "analysis/output/csv.hpp"
+#include "analysis/tables/csv.hpp"
 
 namespace sortie {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <thread>
 
-#include "sim/errors.hpp"
-#include "sim/interruption.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {

@@ -2,8 +2,8 @@
 #include <pybind11/stl.h>
 
 #include "agents/models/transect/lindley.hpp"
-#include "analysis/output/comparison_text.hpp"
-#include "analysis/output/export.hpp"
+#include "analysis/tables/comparison_text.hpp"
+#include "analysis/tables/export.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/report/report_files.hpp"
 #include "apps/cli/command_line.hpp"
@@ -12,13 +12,13 @@
 #include "apps/python/columns.hpp"
 #include "apps/python/policies.hpp"
 #include "scenarios/conformance/conformance.hpp"
-#include "scenarios/plug_ins.hpp"
+#include "scenarios/loading/plug_ins.hpp"
 #include "scenarios/running/replay.hpp"
 #include "scenarios/running/shard_choice.hpp"
-#include "sim/build.hpp"
-#include "sim/errors.hpp"
+#include "sim/system/build.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/random.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <fmt/core.h>
 
-#include "scenarios/plug_ins.hpp"
-#include "sim/errors.hpp"
-#include "sim/interruption.hpp"
+#include "scenarios/loading/plug_ins.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/interruption.hpp"
 #include "sim/raster/policy.hpp"
 #include "sim/transect/policy.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

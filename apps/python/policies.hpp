@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apps/python/interpreter.hpp"
-#include "sim/registry.hpp"
+#include "sim/config/registry.hpp"
 
 namespace sortie {
 

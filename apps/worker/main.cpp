@@ -3,7 +3,7 @@
 #include <exception>
 
 #include "scenarios/running/worker.hpp"
-#include "sim/simgrid/engine.hpp"
+#include "sim/kernel/simgrid/engine.hpp"
 
 int main() try {
   sortie::serve_missions(sortie::make_simgrid_engine);

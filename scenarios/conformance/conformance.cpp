@@ -4,64 +4,64 @@
 
 #include <fmt/core.h>
 
-#include "scenarios/conformance/exercise.hpp"
-#include "sim/errors.hpp"
-#include "sim/input_files.hpp"
+#include "scenarios/conformance/conformance_case.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/input_files.hpp"
 
 namespace sortie {
 namespace {
 
 /// The mission in between shows up state that outlives a policy.
-void repeats_itself(const Exercise& exercise) {
-  const Transcript first = exercise.run(0, Delivery::prompt);
-  exercise.run(1, Delivery::prompt);
-  require_alike(first, exercise.run(0, Delivery::prompt), "the same mission ran in two ways");
+void repeats_itself(const ConformanceCase& each_case) {
+  const Transcript first = each_case.run(0, Delivery::prompt);
+  each_case.run(1, Delivery::prompt);
+  require_alike(first, each_case.run(0, Delivery::prompt), "the same mission ran in two ways");
 }
 
-void finishes(const Exercise& exercise) { exercise.run(0, Delivery::prompt); }
-void takes_late_readings(const Exercise& exercise) { exercise.run(0, Delivery::late); }
-void takes_unasked_readings(const Exercise& exercise) { exercise.run(0, Delivery::unasked); }
-void ignores_unpaid_truth(const Exercise& exercise) { exercise.alter_unpaid_truth(); }
+void finishes(const ConformanceCase& each_case) { each_case.run(0, Delivery::prompt); }
+void takes_late_readings(const ConformanceCase& each_case) { each_case.run(0, Delivery::late); }
+void takes_unasked_readings(const ConformanceCase& each_case) { each_case.run(0, Delivery::unasked); }
+void ignores_unpaid_truth(const ConformanceCase& each_case) { each_case.alter_unpaid_truth(); }
 
 struct Check {
   const char* name;
-  Exercises Syllabus::*exercises;
-  void (*apply)(const Exercise&);
+  CaseList ConformanceCases::*list;
+  void (*apply)(const ConformanceCase&);
   bool suits_pools = true;
 };
 
 constexpr Check checks[] = {
-    {"determinism", &Syllabus::ordinary, repeats_itself},
-    {"budgets", &Syllabus::tight_budgets, finishes},
-    {"odd worlds", &Syllabus::odd_worlds, finishes},
-    {"late readings", &Syllabus::ordinary, takes_late_readings, false},
-    {"unasked readings", &Syllabus::ordinary, takes_unasked_readings},
-    {"unpaid truth", &Syllabus::ordinary, ignores_unpaid_truth},
+    {"determinism", &ConformanceCases::ordinary, repeats_itself},
+    {"budgets", &ConformanceCases::tight_budgets, finishes},
+    {"odd worlds", &ConformanceCases::odd_worlds, finishes},
+    {"late readings", &ConformanceCases::ordinary, takes_late_readings, false},
+    {"unasked readings", &ConformanceCases::ordinary, takes_unasked_readings},
+    {"unpaid truth", &ConformanceCases::ordinary, ignores_unpaid_truth},
 };
 
 /// A policy may refuse some worlds before it starts, but it must leave each check one to run.
-void drop_refused(Exercises& exercises, const Section& options) {
+void drop_refused(CaseList& list, const Section& options) {
   std::string refusal;
-  std::erase_if(exercises, [&](const std::unique_ptr<Exercise>& exercise) {
+  std::erase_if(list, [&](const std::unique_ptr<ConformanceCase>& each_case) {
     try {
-      exercise->check(options);
+      each_case->check(options);
       return false;
     } catch (const InputError& error) {
       refusal = error.what();
       return true;
     }
   });
-  if (exercises.empty()) throw InputError(refusal);
+  if (list.empty()) throw InputError(refusal);
 }
 
-std::string first_failure(const Check& check, const Syllabus& syllabus) {
-  for (const auto& exercise : syllabus.*check.exercises) {
+std::string first_failure(const Check& check, const ConformanceCases& cases) {
+  for (const auto& each_case : cases.*check.list) {
     try {
-      check.apply(*exercise);
+      check.apply(*each_case);
     } catch (const Interrupted&) {
       throw;
     } catch (const std::exception& error) {
-      return fmt::format("with {}: {}", exercise->description(), error.what());
+      return fmt::format("with {}: {}", each_case->description(), error.what());
     }
   }
   return "";
@@ -79,16 +79,16 @@ std::vector<Finding> check_conformance(const Entry& policy, Value options) {
   InputFiles files({});
   Value resolved;
   const std::shared_ptr<const Component> maker = policy.configure(table, files, resolved);
-  Syllabus syllabus = policy.family == "transect" ? transect_syllabus(*maker)
-                                                  : raster_syllabus(*maker, policy.family);
-  for (Exercises* each : {&syllabus.ordinary, &syllabus.tight_budgets, &syllabus.odd_worlds}) {
+  ConformanceCases cases = policy.family == "transect" ? transect_cases(*maker)
+                                                  : raster_cases(*maker, policy.family);
+  for (CaseList* each : {&cases.ordinary, &cases.tight_budgets, &cases.odd_worlds}) {
     drop_refused(*each, table);
   }
 
   std::vector<Finding> findings;
   for (const Check& check : checks) {
     if (policy.family == "pool" && !check.suits_pools) continue;
-    findings.push_back({policy.family, check.name, first_failure(check, syllabus)});
+    findings.push_back({policy.family, check.name, first_failure(check, cases)});
   }
   return findings;
 }

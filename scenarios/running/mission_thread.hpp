@@ -8,7 +8,7 @@
 #include "analysis/store/store_writer.hpp"
 #include "scenarios/running/plan.hpp"
 #include "scenarios/running/worker.hpp"
-#include "scenarios/study.hpp"
+#include "scenarios/loading/study.hpp"
 
 namespace sortie {
 

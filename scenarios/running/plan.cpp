@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "sim/interruption.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {

@@ -7,9 +7,9 @@
 
 #include "analysis/statistics/design.hpp"
 #include "scenarios/running/worker.hpp"
-#include "sim/errors.hpp"
-#include "sim/key_path.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/config/key_path.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "analysis/store/store.hpp"
-#include "scenarios/study.hpp"
+#include "scenarios/loading/study.hpp"
 
 namespace sortie {
 

@@ -10,9 +10,9 @@
 #include "analysis/store/extension.hpp"
 #include "scenarios/running/job_queue.hpp"
 #include "scenarios/running/mission_thread.hpp"
-#include "sim/errors.hpp"
-#include "sim/interruption.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/interruption.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {
@@ -29,17 +29,17 @@ unsigned usable_cores() {
 }
 
 /// The threads of one run. The first failure stops them all.
-class Crew {
+class ThreadPool {
  public:
-  Crew(const Study& study, std::vector<Job> jobs, unsigned threads, SharedStore& store)
+  ThreadPool(const Study& study, std::vector<Job> jobs, unsigned threads, SharedStore& store)
       : queue_(std::move(jobs), threads), working_(threads) {
     for (unsigned i = 0; i < threads; ++i) {
       threads_.emplace_back([this, &study, &store] { work(study, store); });
     }
   }
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
-  ~Crew() { stop_.request_stop(); }
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool() { stop_.request_stop(); }
 
   bool wait_until_done(std::chrono::milliseconds timeout) {
     std::unique_lock lock(mutex_);
@@ -94,18 +94,18 @@ std::size_t run_jobs(const Study& study, std::vector<Job> jobs, const RunOptions
       std::min<std::size_t>(options.threads > 0 ? options.threads : usable_cores(), missions));
 
   SharedStore store(writer);
-  Crew crew(study, std::move(jobs), threads, store);
-  for (int beats = 1; !crew.wait_until_done(beat); ++beats) {
+  ThreadPool pool(study, std::move(jobs), threads, store);
+  for (int beats = 1; !pool.wait_until_done(beat); ++beats) {
     try {
       if (beats % beats_per_round == 0) store.end_round();
       throw_if_interrupted();
       if (options.watch) options.watch({store.missions(), to_store});
     } catch (...) {
-      crew.fail(std::current_exception());
+      pool.fail(std::current_exception());
     }
   }
   store.end_round();
-  crew.rethrow_any_failure();
+  pool.rethrow_any_failure();
   return store.missions();
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/study.hpp"
+#include "scenarios/loading/study.hpp"
 
 namespace sortie {
 

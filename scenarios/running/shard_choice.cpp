@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie {
 namespace {

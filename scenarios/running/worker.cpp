@@ -7,10 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "scenarios/installation.hpp"
-#include "scenarios/plug_ins.hpp"
-#include "sim/errors.hpp"
-#include "sim/value_text.hpp"
+#include "scenarios/loading/installation.hpp"
+#include "scenarios/loading/plug_ins.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

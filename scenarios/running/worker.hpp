@@ -9,8 +9,8 @@
 #include <functional>
 #include <memory>
 
-#include "scenarios/study.hpp"
-#include "sim/child_process.hpp"
+#include "scenarios/loading/study.hpp"
+#include "sim/system/child_process.hpp"
 
 namespace sortie {
 

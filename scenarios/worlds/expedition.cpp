@@ -11,7 +11,7 @@
 #include "scenarios/worlds/expedition_plan.hpp"
 #include "scenarios/worlds/transect_scoring.hpp"
 #include "scenarios/worlds/worlds.hpp"
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/expedition/overview.hpp"
 #include "sim/expedition/record.hpp"
 #include "sim/raster/record.hpp"
@@ -110,7 +110,7 @@ class ExpeditionSimulation final : public Simulation {
 
   std::uint64_t seed;
   ExpeditionPlan plan;
-  std::vector<Contender<PolicyMaker<TransectPolicy>>> policies;
+  std::vector<ConfiguredPolicy<PolicyMaker<TransectPolicy>>> policies;
 
  private:
   std::shared_ptr<const TransectAnalysis> analysis_;
@@ -127,9 +127,9 @@ class ExpeditionSimulator final : public Simulator {
     const Trial trial{simulation_.seed, mission.trial};
     if (!terrain_ || trial != trial_) terrain_ = plan.map->draw(trial);
     trial_ = trial;
-    const auto& contender = simulation_.policies[mission.policy];
-    const ExpeditionLog log = run_expedition({plan, trial, *terrain_, *contender.maker,
-                                              contender.purpose, mission.engine, mission.trace});
+    const auto& policy = simulation_.policies[mission.policy];
+    const ExpeditionLog log = run_expedition({plan, trial, *terrain_, *policy.maker,
+                                              policy.purpose, mission.engine, mission.trace});
 
     for (std::size_t i = 0; i < plan.checkpoints.size(); ++i) {
       rows[checkpoints_table].push_back(to_seconds(plan.checkpoints[i]));

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/value_text.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/study_options.hpp"
+#include "scenarios/loading/study_options.hpp"
 #include "sim/expedition/passes.hpp"
 #include "sim/raster/plan.hpp"
 

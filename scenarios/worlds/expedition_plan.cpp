@@ -8,7 +8,7 @@
 #include "environments/class_lists.hpp"
 #include "scenarios/worlds/expedition_options.hpp"
 #include "scenarios/worlds/transect_scoring.hpp"
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/expedition/route.hpp"
 #include "sim/raster/scan.hpp"
 #include "sim/transect/course.hpp"

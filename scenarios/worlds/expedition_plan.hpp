@@ -1,7 +1,7 @@
 // Joins an expedition's scenario tables into its plan, and refuses whatever could not be simulated.
 #pragma once
 
-#include "scenarios/settings.hpp"
+#include "scenarios/loading/settings.hpp"
 #include "sim/expedition/plan.hpp"
 
 namespace sortie {

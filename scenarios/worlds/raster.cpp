@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "scenarios/study_options.hpp"
+#include "scenarios/loading/study_options.hpp"
 #include "scenarios/worlds/raster_image.hpp"
 #include "scenarios/worlds/raster_simulator.hpp"
 #include "scenarios/worlds/worlds.hpp"
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/raster/scan.hpp"
 
 namespace sortie {
@@ -52,8 +52,8 @@ struct RasterAnalysis : AnalysisOptions {
 template <class Interface>
 std::vector<RasterSetup::Policy> read_policies(Settings& settings, const RasterBriefing& briefing) {
   std::vector<RasterSetup::Policy> policies;
-  for (const auto& contender : settings.policies<Interface>(briefing)) {
-    policies.push_back({contender.purpose, contender.maker});
+  for (const auto& policy : settings.policies<Interface>(briefing)) {
+    policies.push_back({policy.purpose, policy.maker});
   }
   return policies;
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "sim/numerics/pack.hpp"
+#include "sim/numerics/batch.hpp"
 
 namespace sortie {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/raster/raster.hpp"
-#include "sim/value.hpp"
+#include "sim/config/value.hpp"
 
 namespace sortie {
 

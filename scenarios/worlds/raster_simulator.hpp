@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/metrics/raster_targets.hpp"
-#include "scenarios/simulation.hpp"
+#include "scenarios/worlds/simulation.hpp"
 #include "sim/metric.hpp"
 #include "sim/raster/record.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "scenarios/worlds/transect_scoring.hpp"
 #include "scenarios/worlds/worlds.hpp"
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/transect/policy.hpp"
 
 namespace sortie {
@@ -109,7 +109,7 @@ class TransectSimulation final : public Simulation {
   std::shared_ptr<const TransectAnalysis> analysis;
   TransectBudget budget;
   bool forces_simgrid;
-  std::vector<Contender<TransectMaker>> policies;
+  std::vector<ConfiguredPolicy<TransectMaker>> policies;
 };
 
 class TransectSimulator final : public Simulator {
@@ -118,7 +118,7 @@ class TransectSimulator final : public Simulator {
       : simulation_(simulation),
         scorecard_(simulation.analysis->scorecard),
         transect_(simulation.environment->open()),
-        logbook_(*simulation.environment, simulation.analysis->checkpoints,
+        recorder_(*simulation.environment, simulation.analysis->checkpoints,
                  simulation.analysis->hoeffding_delta,
                  [this](Ticks time, const TransectRecord& record) {
                    (*rows_)[checkpoints_table].push_back(to_seconds(time));
@@ -127,18 +127,18 @@ class TransectSimulator final : public Simulator {
 
   void run(const Mission& mission, MissionRows& rows) override {
     rows_ = &rows;
-    const Contender<TransectMaker>& contender = simulation_.policies[mission.policy];
-    const Walk walk{simulation_.budget, {simulation_.seed, mission.trial}, *transect_, logbook_};
-    const TransectBriefing briefing = simulation_.briefing(walk.trial, contender.purpose);
+    const ConfiguredPolicy<TransectMaker>& policy = simulation_.policies[mission.policy];
+    const Walk walk{simulation_.budget, {simulation_.seed, mission.trial}, *transect_, recorder_};
+    const TransectBriefing briefing = simulation_.briefing(walk.trial, policy.purpose);
     if (mission.engine == nullptr && mission.trace == nullptr) {
-      contender.maker->walk_alone(walk, briefing);
+      policy.maker->walk_alone(walk, briefing);
     } else {
       run_alone(mission.engine, [&](Clock& clock) {
-        walk_transect<Clock&>(walk, *contender.maker->make(briefing), clock, mission.trace);
+        walk_transect<Clock&>(walk, *policy.maker->make(briefing), clock, mission.trace);
       });
     }
 
-    const TransectRecord& record = logbook_.record();
+    const TransectRecord& record = recorder_.record();
     scorecard_.score(record, rows[missions_table]);
     list_alarms(record, rows);
   }
@@ -147,7 +147,7 @@ class TransectSimulator final : public Simulator {
   const TransectSimulation& simulation_;
   const Scorecard<TransectRecord>& scorecard_;
   std::unique_ptr<Transect> transect_;
-  Logbook logbook_;
+  TransectRecorder recorder_;
   MissionRows* rows_ = nullptr;
 };
 

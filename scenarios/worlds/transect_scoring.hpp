@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "scenarios/study_options.hpp"
+#include "scenarios/loading/study_options.hpp"
 #include "sim/metric.hpp"
 #include "sim/transect/record.hpp"
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/settings.hpp"
-#include "scenarios/simulation.hpp"
+#include "scenarios/loading/settings.hpp"
+#include "scenarios/worlds/simulation.hpp"
 
 namespace sortie {
 

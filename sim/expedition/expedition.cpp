@@ -2,14 +2,14 @@
 
 #include <deque>
 
-#include "sim/expedition/diary.hpp"
+#include "sim/expedition/trace_writer.hpp"
 #include "sim/expedition/overview.hpp"
 #include "sim/expedition/rover.hpp"
 
 namespace sortie {
 namespace {
 
-/// Each rover has a witness, or none has.
+/// Each rover has a observer, or none has.
 template <class Witnesses>
 ExpeditionLog run_fleet(const Expedition& expedition, Witnesses& witnesses) {
   const ExpeditionPlan& plan = expedition.plan;
@@ -57,7 +57,7 @@ ExpeditionLog run_expedition(const Expedition& expedition) {
     tell_story(plan, log, diaries, *trace);
     return log;
   }
-  std::vector<Sketch> sketches(trace != nullptr ? plan.rovers() : 0, Sketch(plan));
+  std::vector<RoverOverview> sketches(trace != nullptr ? plan.rovers() : 0, RoverOverview(plan));
   ExpeditionLog log = run_fleet(expedition, sketches);
   if (trace != nullptr) tell_overviews(plan, log, sketches, *trace);
   return log;

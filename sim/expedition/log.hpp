@@ -14,7 +14,7 @@ enum class Activity : std::uint8_t { drive, compute, sample, raster, ground_wait
 constexpr std::array activity_names{"drive",  "compute",     "sample",
                                     "raster", "ground_wait", "storage_wait"};
 
-struct Ledger {
+struct TimeUse {
   std::array<Ticks, activity_names.size()> times{};
   Ticks clock{0};
   std::int64_t encounters = 0;
@@ -40,8 +40,8 @@ struct Product {
 };
 
 struct RoverLog {
-  Ledger ledger;
-  std::vector<Ledger> at_checkpoints;  ///< Of those that passed while the rover was at work.
+  TimeUse time_use;
+  std::vector<TimeUse> at_checkpoints;  ///< Of those that passed while the rover was at work.
   std::vector<Product> products;       ///< In the order made, which is also the order sent.
   std::vector<StopResult> stops;       ///< One for each raster product.
   std::vector<Ticks> alarms;

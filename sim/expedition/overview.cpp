@@ -88,29 +88,29 @@ void Coverage::write(std::string_view name, Value& table) const {
   table.field(name) = std::move(shares);
 }
 
-Sketch::Sketch(const ExpeditionPlan& plan)
+RoverOverview::RoverOverview(const ExpeditionPlan& plan)
     : most_corners_(most_points / plan.rovers()),
       activities_(activity_names.size(), Coverage(plan.deadline)),
       downlink_(plan.deadline) {}
 
-void Sketch::spent(Activity activity, Interval time) {
+void RoverOverview::spent(Activity activity, Interval time) {
   activities_[static_cast<std::size_t>(activity)].add(time);
 }
 
-void Sketch::drove(const Route::Step& step) {
+void RoverOverview::drove(const Route::Step& step) {
   route_is_cut_ = is_at_waypoint_ && corners_.size() == most_corners_;
   if (route_is_cut_) return;
   if (!std::exchange(is_at_waypoint_, step.is_waypoint)) corners_.pop_back();
   corners_.push_back(step.cell);
 }
 
-Value Sketch::route(const MapGrid& grid) const {
+Value RoverOverview::route(const MapGrid& grid) const {
   Value::List places;
   for (const MapCell corner : corners_) add_place(grid, corner, places);
   return Value::Table{{"route", std::move(places)}, {"route_is_cut", route_is_cut_}};
 }
 
-Value Sketch::timeline() const {
+Value RoverOverview::timeline() const {
   Value table = Value::Table{};
   for (std::size_t i = 0; i < activities_.size(); ++i)
     activities_[i].write(activity_names[i], table);
@@ -133,7 +133,7 @@ Value expedition_preview(const ExpeditionPlan& plan, Trial trial) {
 }
 
 void tell_overviews(const ExpeditionPlan& plan, const ExpeditionLog& log,
-                    std::span<const Sketch> sketches, Trace& trace) {
+                    std::span<const RoverOverview> sketches, Trace& trace) {
   std::size_t samples = 0;
   for (const RoverLog& rover : log.rovers) {
     samples += std::ranges::count(rover.products, Product::sample, &Product::kind);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/expedition/witness.hpp"
+#include "sim/expedition/observer.hpp"
 
 namespace sortie {
 
@@ -26,9 +26,9 @@ class Coverage {
 };
 
 /// Keeps the outline of one rover's route and time.
-class Sketch final : public Witness {
+class RoverOverview final : public RoverObserver {
  public:
-  explicit Sketch(const ExpeditionPlan& plan);
+  explicit RoverOverview(const ExpeditionPlan& plan);
 
   void spent(Activity activity, Interval time) override;
   void drove(const Route::Step& step) override;
@@ -60,6 +60,6 @@ Value expedition_preview(const ExpeditionPlan& plan, Trial trial);
 /// - `timeline`, for the first few rovers: by activity, and for `downlink`, the share of each slice
 ///   of the mission. What never happens is left out.
 void tell_overviews(const ExpeditionPlan& plan, const ExpeditionLog& log,
-                    std::span<const Sketch> sketches, Trace& trace);
+                    std::span<const RoverOverview> sketches, Trace& trace);
 
 }  // namespace sortie

@@ -19,11 +19,11 @@ std::size_t most_sent_at_once(const ExpeditionPlan& plan) {
 }  // namespace
 
 Radio::Radio(const ExpeditionPlan& plan, Relay* relay, std::uint32_t rover,
-             std::vector<Product>& products, Witness* witness)
+             std::vector<Product>& products, RoverObserver* observer)
     : relay_(relay),
       rover_(rover),
       products_(products),
-      witness_(witness),
+      observer_(observer),
       most_at_once_(most_sent_at_once(plan)),
       capacity_(plan.storage_bytes.value_or(std::numeric_limits<std::int64_t>::max())),
       drops_(plan.drops_when_full) {
@@ -63,7 +63,7 @@ void Radio::send_during(Interval pass, Clock& clock) {
   if (left_of_next_ > 0) sizes_.front() = left_of_next_;
   ends_.clear();
   left_of_next_ = relay_->link->send(sizes_, pass.end, ends_);
-  if (witness_ != nullptr) witness_->transmitted({pass.start, clock.now()});
+  if (observer_ != nullptr) observer_->transmitted({pass.start, clock.now()});
   for (const Ticks time : ends_) mark_sent(time);
 }
 
@@ -72,7 +72,7 @@ void Radio::mark_sent(Ticks time) {
   if (relay_->spreads_news && products_[next_].kind == Product::sample) {
     relay_->dispatches.push_back({time, rover_, static_cast<std::uint32_t>(next_)});
   }
-  if (witness_ != nullptr) witness_->sent(time, next_);
+  if (observer_ != nullptr) observer_->sent(time, next_);
   products_[next_++].sent = time;
 }
 
@@ -86,14 +86,14 @@ void Radio::screen(Ticks time) {
     }
     product.is_dropped = !fits(room_for(product));
     stored_bytes_ += room_for(product);
-    if (product.is_dropped && witness_ != nullptr) witness_->dropped(product.made, screened_);
+    if (product.is_dropped && observer_ != nullptr) observer_->dropped(product.made, screened_);
   }
 }
 
 void Radio::store(Product product) {
   if (relay_ == nullptr) product.sent = product.made;
   if (!drops_) stored_bytes_ += room_for(product);
-  if (witness_ != nullptr) witness_->made(product, products_.size());
+  if (observer_ != nullptr) observer_->made(product, products_.size());
   products_.push_back(product);
   if (relay_ != nullptr) queued_->notify();
 }

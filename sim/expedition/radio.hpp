@@ -8,10 +8,10 @@
 #include <tuple>
 #include <vector>
 
-#include "sim/clock.hpp"
+#include "sim/kernel/clock.hpp"
 #include "sim/expedition/log.hpp"
-#include "sim/expedition/witness.hpp"
-#include "sim/link.hpp"
+#include "sim/expedition/observer.hpp"
+#include "sim/kernel/link.hpp"
 
 namespace sortie {
 
@@ -42,9 +42,9 @@ struct Relay {
 
 class Radio {
  public:
-  /// Without a relay, a product is sent as soon as it is made. `witness` may be null.
+  /// Without a relay, a product is sent as soon as it is made. `observer` may be null.
   Radio(const ExpeditionPlan& plan, Relay* relay, std::uint32_t rover,
-        std::vector<Product>& products, Witness* witness);
+        std::vector<Product>& products, RoverObserver* observer);
 
   /// The radio's actor, where there is a relay. It sends products in the order made.
   void run(Clock& clock);
@@ -74,7 +74,7 @@ class Radio {
   Relay* relay_;
   std::uint32_t rover_;
   std::vector<Product>& products_;
-  Witness* witness_;
+  RoverObserver* observer_;
   std::unique_ptr<Signal> queued_;
   std::unique_ptr<Signal> progressed_;
 

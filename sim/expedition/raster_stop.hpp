@@ -7,7 +7,7 @@
 
 #include "sim/raster/plan.hpp"
 #include "sim/raster/policy.hpp"
-#include "sim/trace.hpp"
+#include "sim/kernel/trace.hpp"
 
 namespace sortie {
 

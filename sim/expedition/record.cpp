@@ -5,38 +5,38 @@
 namespace sortie {
 namespace {
 
-class HaulCounter {
+class TotalsCounter {
  public:
-  HaulCounter(const TerrainEnvironment& map, const ExpeditionLog& log, Haul& haul)
+  TotalsCounter(const TerrainEnvironment& map, const ExpeditionLog& log, Totals& totals)
       : map_(map),
-        haul_(haul),
+        totals_(totals),
         sampled_(log.spots),
         scanned_(log.spots),
         successes_(map.truth.rates.size()) {
-    haul.samples.truth = map.truth.rates;
-    haul.samples.shares = map.truth.shares;
-    haul.samples.samples_taken.resize(successes_.size());
+    totals.samples.truth = map.truth.rates;
+    totals.samples.shares = map.truth.shares;
+    totals.samples.samples_taken.resize(successes_.size());
   }
 
   /// `stop` belongs to the product if that is a raster. Returns whether it is a repeated sample.
   bool add(const Product& product, const StopResult* stop) {
-    haul_.bytes += product.bytes;
+    totals_.bytes += product.bytes;
     if (product.kind == Product::raster && !scanned_[product.spot]) {
       scanned_[product.spot] = true;
-      haul_.stops.push_back(*stop);
+      totals_.stops.push_back(*stop);
     }
     if (product.kind != Product::sample) return false;
     if (sampled_[product.spot]) return true;
     sampled_[product.spot] = true;
-    ++haul_.samples.samples;
+    ++totals_.samples.samples;
     const std::uint32_t rate = map_.rate_of(product.cell, product.label);
-    ++haul_.samples.samples_taken[rate];
+    ++totals_.samples.samples_taken[rate];
     successes_[rate] += product.success ? 1 : 0;
     return false;
   }
 
   void finish(double hoeffding_delta) {
-    TransectRecord& samples = haul_.samples;
+    TransectRecord& samples = totals_.samples;
     samples.hoeffding_delta = hoeffding_delta;
     samples.samples_since_change = samples.samples_taken;
     for (std::size_t rate = 0; rate < successes_.size(); ++rate) {
@@ -47,7 +47,7 @@ class HaulCounter {
 
  private:
   const TerrainEnvironment& map_;
-  Haul& haul_;
+  Totals& totals_;
   std::vector<bool> sampled_;
   std::vector<bool> scanned_;
   std::vector<std::int64_t> successes_;
@@ -55,8 +55,8 @@ class HaulCounter {
 
 void count_products(const ExpeditionPlan& plan, const ExpeditionLog& log, Ticks time,
                     ExpeditionRecord& record) {
-  HaulCounter collected(*plan.map, log, record.collected);
-  HaulCounter delivered(*plan.map, log, record.delivered);
+  TotalsCounter collected(*plan.map, log, record.collected);
+  TotalsCounter delivered(*plan.map, log, record.delivered);
   double delays = 0;
   double arrivals = 0;
   for (const RoverLog& rover : log.rovers) {
@@ -113,13 +113,13 @@ ExpeditionRecord make_record(const ExpeditionPlan& plan, const ExpeditionLog& lo
   count_products(plan, log, time, record);
   count_alarms(plan, log, time, record.collected.samples);
 
-  Ledger& sum = record.ledger;
+  TimeUse& sum = record.time_use;
   for (const RoverLog& rover : log.rovers) {
-    const Ledger& ledger =
-        checkpoint < rover.at_checkpoints.size() ? rover.at_checkpoints[checkpoint] : rover.ledger;
-    for (std::size_t i = 0; i < sum.times.size(); ++i) sum.times[i] += ledger.times[i];
-    sum.clock = std::max(sum.clock, ledger.clock);
-    sum.encounters += ledger.encounters;
+    const TimeUse& time_use =
+        checkpoint < rover.at_checkpoints.size() ? rover.at_checkpoints[checkpoint] : rover.time_use;
+    for (std::size_t i = 0; i < sum.times.size(); ++i) sum.times[i] += time_use.times[i];
+    sum.clock = std::max(sum.clock, time_use.clock);
+    sum.encounters += time_use.encounters;
   }
   record.collected.samples.scored_at = time;
   record.collected.samples.time_used = sum.clock;

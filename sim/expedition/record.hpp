@@ -8,7 +8,7 @@ namespace sortie {
 
 /// A spot counts once, however often it was sampled or scanned. Estimates are (y + 1) / (n + 2)
 /// over the samples of all rovers, region by region.
-struct Haul {
+struct Totals {
   TransectRecord samples;
   std::vector<StopResult> stops;
   std::int64_t bytes = 0;
@@ -17,13 +17,13 @@ struct Haul {
 struct ExpeditionRecord {
   static constexpr const char* family = "expedition";
 
-  Haul collected;
-  Haul delivered;
+  Totals collected;
+  Totals delivered;
   std::int64_t duplicate_samples = 0;
   std::int64_t stored_bytes = 0;  ///< Aboard, or on the way to Earth.
   std::int64_t dropped_bytes = 0;
   double delivery_delay = missing;  ///< The mean seconds from a sample's end to its arrival.
-  Ledger ledger;                    ///< Summed over rovers, but for the clock, which is the latest.
+  TimeUse time_use;                    ///< Summed over rovers, but for the clock, which is the latest.
 };
 
 /// The record at one of the plan's checkpoints, or with an index past them, at the deadline.

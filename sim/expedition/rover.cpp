@@ -3,34 +3,34 @@
 #include <algorithm>
 #include <string>
 
-#include "sim/interruption.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 
-Rover::Rover(Fleet& fleet, std::uint32_t index, Witness* witness)
+Rover::Rover(Fleet& fleet, std::uint32_t index, RoverObserver* observer)
     : fleet_(fleet),
       plan_(fleet.plan),
       index_(index),
       log_(fleet.log.rovers[index]),
-      witness_(witness),
-      radio_(plan_, fleet.relay, index, log_.products, witness),
+      observer_(observer),
+      radio_(plan_, fleet.relay, index, log_.products, observer),
       route_(plan_, index, RandomStream(fleet.trial, Purpose("route"), index)),
       heading_(route_.first_heading()),
       samples_left_(plan_.sample_budget),
       class_ids_(plan_.map->classes.size(), unmet) {}
 
 void Rover::spend(Activity activity, Ticks duration) {
-  Ledger& ledger = log_.ledger;
+  TimeUse& time_use = log_.time_use;
   const Ticks end = now() + duration;
-  if (witness_ != nullptr && duration > Ticks(0)) witness_->spent(activity, {now(), end});
+  if (observer_ != nullptr && duration > Ticks(0)) observer_->spent(activity, {now(), end});
   const auto pass_to = [&](Ticks time) {
-    ledger[activity] += time - ledger.clock;
-    ledger.clock = time;
+    time_use[activity] += time - time_use.clock;
+    time_use.clock = time;
   };
   for (const Ticks checkpoint : std::span(plan_.checkpoints).subspan(log_.at_checkpoints.size())) {
     if (checkpoint > end) break;
     pass_to(checkpoint);
-    log_.at_checkpoints.push_back(ledger);
+    log_.at_checkpoints.push_back(time_use);
   }
   pass_to(end);
 }
@@ -43,7 +43,7 @@ bool Rover::wait_until(Ticks time, Activity activity) {
 
 bool Rover::advance() {
   if (is_done_ || samples_left_ == 0 || !drive_to_next_site()) return false;
-  if (log_.ledger.encounters % 256 == 255) throw_if_interrupted();
+  if (log_.time_use.encounters % 256 == 255) throw_if_interrupted();
   if (!plan_.map->regions.empty() && log_.region_change == never) note_region();
 
   const Ticks arrival = now();
@@ -53,7 +53,7 @@ bool Rover::advance() {
   if (plan_.mode == OperatingMode::shared) {
     news_until_ = fleet_.relay->plan.passes.last_in_view(now()) - 2 * plan_.light_time();
   }
-  ++log_.ledger.encounters;
+  ++log_.time_use.encounters;
   return true;
 }
 
@@ -65,7 +65,7 @@ bool Rover::drive_to_next_site() {
     spend(Activity::drive, drive);
     cell_ = step->cell;
     heading_ = step->heading;
-    if (witness_ != nullptr) witness_->drove(*step);
+    if (observer_ != nullptr) observer_->drove(*step);
     if (label_ != Terrain::unmapped && !step->is_retraced) return true;
   }
   return false;
@@ -73,10 +73,10 @@ bool Rover::drive_to_next_site() {
 
 void Rover::note_region() {
   const std::size_t region = plan_.map->region_of(cell_);
-  if (log_.ledger.encounters == 0) first_region_ = region;
+  if (log_.time_use.encounters == 0) first_region_ = region;
   if (region == first_region_) return;
   log_.region_change = now();
-  if (witness_ != nullptr) witness_->noted(now(), "change");
+  if (observer_ != nullptr) observer_->noted(now(), "change");
 }
 
 /// The request queues behind the rover's samples, so the team has seen them all when it decides.
@@ -104,7 +104,7 @@ const std::vector<Outcome>& Rover::news() {
     const Product& sample = fleet_.log.rovers[dispatch.rover].products[dispatch.product];
     if (!mark_known(sample.spot)) continue;
     news_.push_back({class_id(sample.label), sample.success});
-    if (witness_ != nullptr) witness_->heard(now(), {dispatch.rover, dispatch.product});
+    if (observer_ != nullptr) observer_->heard(now(), {dispatch.rover, dispatch.product});
   }
   return news_;
 }
@@ -116,7 +116,7 @@ Situation Rover::situation() const {
 }
 
 bool Rover::settle(const Decision& decision) {
-  if (witness_ != nullptr) witness_->decided(now(), {cell_, label_, decision, samples_left_});
+  if (observer_ != nullptr) observer_->decided(now(), {cell_, label_, decision, samples_left_});
   if (!decision.sample || plan_.drops_when_full) return decision.sample;
   const std::int64_t bytes = plan_.sample_bytes + (would_scan() ? plan_.stops->most_bytes() : 0);
   return wait_until(radio_.wait_for_room(bytes, now()), Activity::storage_wait);
@@ -140,7 +140,7 @@ Outcome Rover::sample() {
 
 void Rover::log(const Alarm& /*alarm*/) {
   log_.alarms.push_back(now());
-  if (witness_ != nullptr) witness_->noted(now(), "alarm");
+  if (observer_ != nullptr) observer_->noted(now(), "alarm");
 }
 
 /// A scan is left out if it might overrun the deadline, or if the spot is known to be done.
@@ -155,7 +155,7 @@ bool Rover::would_scan() const {
 void Rover::scan(Product product) {
   const StopResult& stop = log_.stops.emplace_back(plan_.stops->run(
       fleet_.trial, plan_.map->grid.index(cell_), now(),
-      witness_ != nullptr ? witness_->scan_trace() : nullptr, std::to_string(index_ + 1)));
+      observer_ != nullptr ? observer_->scan_trace() : nullptr, std::to_string(index_ + 1)));
   spend(Activity::raster, stop.time_used);
   product.kind = Product::raster;
   product.bytes = stop.bytes;

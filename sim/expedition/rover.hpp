@@ -24,8 +24,8 @@ struct Fleet {
 
 class Rover {
  public:
-  /// `witness` is null when nobody is watching.
-  Rover(Fleet& fleet, std::uint32_t index, Witness* witness);
+  /// `observer` is null when nobody is watching.
+  Rover(Fleet& fleet, std::uint32_t index, RoverObserver* observer);
 
   Radio& radio() { return radio_; }
   Route::Heading heading() const { return heading_; }
@@ -42,7 +42,7 @@ class Rover {
  private:
   static constexpr std::size_t unmet = ~std::size_t{0};
 
-  Ticks now() const { return log_.ledger.clock; }
+  Ticks now() const { return log_.time_use.clock; }
   void spend(Activity activity, Ticks duration);
   /// Returns whether a sample still fits the time.
   bool wait_until(Ticks time, Activity activity);
@@ -59,7 +59,7 @@ class Rover {
   const ExpeditionPlan& plan_;
   std::uint32_t index_;
   RoverLog& log_;
-  Witness* witness_;
+  RoverObserver* observer_;
   Radio radio_;
   Route route_;
 

@@ -87,12 +87,12 @@ void ActiveSetSolver::remove_components(double* vector, double* components) {
 bool ActiveSetSolver::add_steepest_ray(double least_slope) {
   if (used_.size() == capacity_) return false;
   Largest steepest;
-  rays_.with_tile([&](auto packs) {
-    for (std::size_t first = 0; first < slopes_.size(); first += packs() * pack_size) {
-      const auto slopes = rays_.products<packs()>(first, residual_.data());
-      for (std::size_t p = 0; p < packs(); ++p) {
-        store_pack(&slopes_[first + p * pack_size], slopes[p]);
-        steepest.offer(slopes[p], first + p * pack_size);
+  rays_.with_tile([&](auto batches) {
+    for (std::size_t first = 0; first < slopes_.size(); first += batches() * doubles_per_batch) {
+      const auto slopes = rays_.products<batches()>(first, residual_.data());
+      for (std::size_t p = 0; p < batches(); ++p) {
+        store_batch(&slopes_[first + p * doubles_per_batch], slopes[p]);
+        steepest.offer(slopes[p], first + p * doubles_per_batch);
       }
     }
   });
@@ -140,12 +140,12 @@ void ActiveSetSolver::drop(std::size_t k) {
       upper = rotated;
     };
     for (std::size_t j = i + 1; j <= used_.size(); ++j) rotate(column(j)[i], column(j)[i + 1]);
-    for (std::size_t c = 0; c < width_; c += pack_size) {
-      Pack upper = load_pack(axis(i) + c);
-      Pack lower = load_pack(axis(i + 1) + c);
+    for (std::size_t c = 0; c < width_; c += doubles_per_batch) {
+      DoubleBatch upper = load_batch(axis(i) + c);
+      DoubleBatch lower = load_batch(axis(i + 1) + c);
       rotate(upper, lower);
-      store_pack(axis(i) + c, upper);
-      store_pack(axis(i + 1) + c, lower);
+      store_batch(axis(i) + c, upper);
+      store_batch(axis(i + 1) + c, lower);
     }
     rotate(coordinates_[i], coordinates_[i + 1]);
     std::copy_n(next, i + 1, column(i));

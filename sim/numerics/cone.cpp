@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "sim/interruption.hpp"
+#include "sim/system/interruption.hpp"
 #include "sim/numerics/active_set.hpp"
 #include "sim/numerics/pivoting.hpp"
 #include "sim/numerics/span_basis.hpp"

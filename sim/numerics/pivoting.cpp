@@ -18,9 +18,9 @@ constexpr double tolerance = 1e-9;
 
 /// How much a sweep would change the squared residual, where it is called for. Negative weights are
 /// put first, which nearly always keeps the steps from going round in circles.
-Pack urgency(Pack values, Pack diagonal) {
-  const Pack change = values * magnitude(values) / diagonal;
-  return diagonal > in_span ? change : diagonal < -0.5 ? 1e6 * change : Pack{};
+DoubleBatch urgency(DoubleBatch values, DoubleBatch diagonal) {
+  const DoubleBatch change = values * magnitude(values) / diagonal;
+  return diagonal > in_span ? change : diagonal < -0.5 ? 1e6 * change : DoubleBatch{};
 }
 
 }  // namespace
@@ -50,7 +50,7 @@ PivotingSolver::PivotingSolver(const Rays& rays)
 }
 
 void PivotingSolver::solve(Spectra batch) {
-  rays_.with_tile([&](auto packs) { solve_in_tiles<packs()>(batch); });
+  rays_.with_tile([&](auto batches) { solve_in_tiles<batches()>(batch); });
 }
 
 std::optional<Spectrum> PivotingSolver::residual(std::size_t point) {
@@ -58,7 +58,7 @@ std::optional<Spectrum> PivotingSolver::residual(std::size_t point) {
   return Spectrum(&residuals_[point * padded(rays_.channels())], rays_.channels());
 }
 
-template <std::size_t Packs>
+template <std::size_t Batches>
 void PivotingSolver::solve_in_tiles(Spectra batch) {
   const std::size_t points = batch.size();
   std::array<Fit*, largest_batch> open{};
@@ -66,29 +66,29 @@ void PivotingSolver::solve_in_tiles(Spectra batch) {
   for (std::size_t i = 0; i < points; ++i) {
     fits_[i].point = batch[i];
     open[count] = &fits_[i];
-    count += start<Packs>(fits_[i]);
+    count += start<Batches>(fits_[i]);
   }
   for (std::size_t step = 0; step < most_steps_ && count > 0; ++step) {
     std::size_t kept = 0;
     for (std::size_t i = 0; i < count; ++i) {
       open[kept] = open[i];
-      kept += sweep<Packs>(*open[i], step);
+      kept += sweep<Batches>(*open[i], step);
     }
     count = kept;
   }
-  for (std::size_t i = 0; i < points; ++i) certified_[i] = certify<Packs>(fits_[i]);
+  for (std::size_t i = 0; i < points; ++i) certified_[i] = certify<Batches>(fits_[i]);
 }
 
-template <std::size_t Packs>
+template <std::size_t Batches>
 bool PivotingSolver::start(Fit& fit) const {
   fit.square = dot(fit.point.data(), fit.point.data(), fit.point.size());
   Largest largest;
-  for (std::size_t first = 0; first < width_; first += Packs * pack_size) {
-    const Tile<Packs> values = rays_.products<Packs>(first, fit.point.data());
-    for (std::size_t p = 0, at = first; p < Packs; ++p, at += pack_size) {
-      const Pack diagonal = load_pack(&first_diagonal_[at]);
-      store_pack(&fit.values[at], values[p]);
-      store_pack(&fit.diagonal[at], diagonal);
+  for (std::size_t first = 0; first < width_; first += Batches * doubles_per_batch) {
+    const Tile<Batches> values = rays_.products<Batches>(first, fit.point.data());
+    for (std::size_t p = 0, at = first; p < Batches; ++p, at += doubles_per_batch) {
+      const DoubleBatch diagonal = load_batch(&first_diagonal_[at]);
+      store_batch(&fit.values[at], values[p]);
+      store_batch(&fit.diagonal[at], diagonal);
       largest.offer(urgency(values[p], diagonal), at);
     }
   }
@@ -98,7 +98,7 @@ bool PivotingSolver::start(Fit& fit) const {
 
 // With h the pivot, a sweep subtracts u uᵀ / h, where u is the ray's column with h − sign(h) in
 // place of h. That is right everywhere but at the pivot itself, which becomes −1 / h.
-template <std::size_t Packs>
+template <std::size_t Batches>
 bool PivotingSolver::sweep(Fit& fit, std::size_t step) const {
   const std::size_t ray = fit.next_ray;
   const std::size_t width = width_;
@@ -111,21 +111,21 @@ bool PivotingSolver::sweep(Fit& fit, std::size_t step) const {
   const double own_entry = pivot - std::copysign(1.0, pivot);
 
   Largest largest;
-  for (std::size_t first = 0; first < width; first += Packs * pack_size) {
-    Tile<Packs> column = load_tile<Packs>(&gram_[ray * width + first]);
+  for (std::size_t first = 0; first < width; first += Batches * doubles_per_batch) {
+    Tile<Batches> column = load_tile<Batches>(&gram_[ray * width + first]);
     for (std::size_t m = 0; m < step; ++m) {
       const double* earlier = updates + m * width;
       accumulate(column, -earlier[ray] * fit.reciprocals[m], earlier + first);
     }
-    for (std::size_t p = 0, at = first; p < Packs; ++p, at += pack_size) {
-      const Bits is_pivot = numbers_from(at) == static_cast<std::int64_t>(ray);
-      const Pack update = is_pivot ? own_entry : column[p];
-      const Pack new_values = load_pack(values + at) - shift * update;
-      const Pack new_diagonal =
-          is_pivot ? -reciprocal : load_pack(diagonal + at) - reciprocal * update * update;
-      store_pack(updates + step * width + at, update);
-      store_pack(values + at, new_values);
-      store_pack(diagonal + at, new_diagonal);
+    for (std::size_t p = 0, at = first; p < Batches; ++p, at += doubles_per_batch) {
+      const DoubleMask is_pivot = numbers_from(at) == static_cast<std::int64_t>(ray);
+      const DoubleBatch update = is_pivot ? own_entry : column[p];
+      const DoubleBatch new_values = load_batch(values + at) - shift * update;
+      const DoubleBatch new_diagonal =
+          is_pivot ? -reciprocal : load_batch(diagonal + at) - reciprocal * update * update;
+      store_batch(updates + step * width + at, update);
+      store_batch(values + at, new_values);
+      store_batch(diagonal + at, new_diagonal);
       largest.offer(urgency(new_values, new_diagonal), at);
     }
   }
@@ -135,31 +135,31 @@ bool PivotingSolver::sweep(Fit& fit, std::size_t step) const {
 
 // The residual is computed afresh from weights ≥ 0, so it owes nothing to the sweeps' rounding. It
 // is the least if no ray points along it and the rays with weight are square to it.
-template <std::size_t Packs>
+template <std::size_t Batches>
 bool PivotingSolver::certify(const Fit& fit) {
   const std::size_t channels = rays_.channels();
-  for (std::size_t at = 0; at < width_; at += pack_size) {
-    const Pack weights = greater(load_pack(&fit.values[at]), Pack{});
-    store_pack(&weights_[at], load_pack(&fit.diagonal[at]) < -0.5 ? weights : Pack{});
+  for (std::size_t at = 0; at < width_; at += doubles_per_batch) {
+    const DoubleBatch weights = greater(load_batch(&fit.values[at]), DoubleBatch{});
+    store_batch(&weights_[at], load_batch(&fit.diagonal[at]) < -0.5 ? weights : DoubleBatch{});
   }
   double* residual = &residuals_[(&fit - fits_.data()) * padded(channels)];
   double square = 0;
   for (std::size_t c = 0; c < channels; ++c) {
-    Pack mixture{};
-    for (std::size_t first = 0; first < width_; first += Packs * pack_size) {
-      for (std::size_t p = 0, at = first; p < Packs; ++p, at += pack_size) {
-        mixture += load_pack(&weights_[at]) * load_pack(rays_.channel(c) + at);
+    DoubleBatch mixture{};
+    for (std::size_t first = 0; first < width_; first += Batches * doubles_per_batch) {
+      for (std::size_t p = 0, at = first; p < Batches; ++p, at += doubles_per_batch) {
+        mixture += load_batch(&weights_[at]) * load_batch(rays_.channel(c) + at);
       }
     }
     residual[c] = fit.point[c] - sum_of(mixture);
     square += residual[c] * residual[c];
   }
 
-  Pack steepest{};
-  for (std::size_t first = 0; first < width_; first += Packs * pack_size) {
-    const Tile<Packs> slopes = rays_.products<Packs>(first, residual);
-    for (std::size_t p = 0, at = first; p < Packs; ++p, at += pack_size) {
-      steepest = greater(steepest, load_pack(&weights_[at]) > 0 ? magnitude(slopes[p]) : slopes[p]);
+  DoubleBatch steepest{};
+  for (std::size_t first = 0; first < width_; first += Batches * doubles_per_batch) {
+    const Tile<Batches> slopes = rays_.products<Batches>(first, residual);
+    for (std::size_t p = 0, at = first; p < Batches; ++p, at += doubles_per_batch) {
+      steepest = greater(steepest, load_batch(&weights_[at]) > 0 ? magnitude(slopes[p]) : slopes[p]);
     }
   }
   const double slope = greatest(steepest) / tolerance;

@@ -62,14 +62,14 @@ class PivotingSolver {
     std::vector<double> reciprocals;
   };
 
-  // These work on `Packs` packs of rays at a time, which stay in registers.
-  template <std::size_t Packs>
+  // These work on `Batches` batches of rays at a time, which stay in registers.
+  template <std::size_t Batches>
   void solve_in_tiles(Spectra batch);
-  template <std::size_t Packs>
+  template <std::size_t Batches>
   bool start(Fit& fit) const;
-  template <std::size_t Packs>
+  template <std::size_t Batches>
   bool sweep(Fit& fit, std::size_t step) const;
-  template <std::size_t Packs>
+  template <std::size_t Batches>
   bool certify(const Fit& fit);
 
   const Rays& rays_;

@@ -15,10 +15,10 @@ Rays::Rays(Spectra samples) : channels_(samples.channels) {
     by_ray_.resize(++size_ * padded(channels_));
   }
   if (size_ == 0) return;
-  const std::size_t packs = padded(size_) / pack_size;
-  const std::size_t tiles = (packs + largest_tile - 1) / largest_tile;
-  tile_packs_ = (packs + tiles - 1) / tiles;
-  width_ = tiles * tile_packs_ * pack_size;
+  const std::size_t batches = padded(size_) / doubles_per_batch;
+  const std::size_t tiles = (batches + largest_tile - 1) / largest_tile;
+  tile_batches_ = (batches + tiles - 1) / tiles;
+  width_ = tiles * tile_batches_ * doubles_per_batch;
   by_channel_.resize(channels_ * width_);
   for (std::size_t ray = 0; ray < size_; ++ray) {
     for (std::size_t c = 0; c < channels_; ++c) {

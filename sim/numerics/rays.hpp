@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "sim/numerics/pack.hpp"
+#include "sim/numerics/batch.hpp"
 #include "sim/raster/raster.hpp"
 
 namespace sortie {
@@ -28,24 +28,24 @@ class Rays {
   };
   Origin origin(std::size_t ray) const { return origins_[ray]; }
 
-  /// One ray, padded with zeros to whole packs.
+  /// One ray, padded with zeros to whole batches.
   const double* operator[](std::size_t ray) const { return &by_ray_[ray * padded(channels_)]; }
   /// One channel of every ray, padded with zeros to `width`.
   const double* channel(std::size_t c) const { return &by_channel_[c * width_]; }
 
-  /// Calls `work` with the number of packs in a tile, as a constant. A tile stays in registers.
-  template <std::size_t Packs = 1, class Work>
+  /// Calls `work` with the number of batches in a tile, as a constant. A tile stays in registers.
+  template <std::size_t Batches = 1, class Work>
   void with_tile(const Work& work) const {
-    if constexpr (Packs < largest_tile) {
-      if (Packs < tile_packs_) return with_tile<Packs + 1>(work);
+    if constexpr (Batches < largest_tile) {
+      if (Batches < tile_batches_) return with_tile<Batches + 1>(work);
     }
-    work(std::integral_constant<std::size_t, Packs>());
+    work(std::integral_constant<std::size_t, Batches>());
   }
 
   /// ray · vector, for the tile of rays from `first`.
-  template <std::size_t Packs>
-  Tile<Packs> products(std::size_t first, const double* vector) const {
-    Tile<Packs> sums{};
+  template <std::size_t Batches>
+  Tile<Batches> products(std::size_t first, const double* vector) const {
+    Tile<Batches> sums{};
     for (std::size_t c = 0; c < channels_; ++c) accumulate(sums, vector[c], channel(c) + first);
     return sums;
   }
@@ -55,7 +55,7 @@ class Rays {
 
   std::size_t size_ = 0;
   std::size_t channels_;
-  std::size_t tile_packs_ = 0;
+  std::size_t tile_batches_ = 0;
   std::size_t width_ = 0;
   std::vector<Origin> origins_;
   std::vector<double> by_ray_;

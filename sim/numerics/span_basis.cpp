@@ -4,8 +4,8 @@
 
 #include <Eigen/QR>
 
-#include "sim/interruption.hpp"
-#include "sim/numerics/pack.hpp"
+#include "sim/system/interruption.hpp"
+#include "sim/numerics/batch.hpp"
 
 namespace sortie {
 namespace {

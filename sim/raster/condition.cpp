@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 #include <muParser.h>
 
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/raster/condition_words.hpp"
 
 namespace sortie {

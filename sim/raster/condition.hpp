@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "sim/raster/raster.hpp"
-#include "sim/section.hpp"
+#include "sim/config/section.hpp"
 
 namespace sortie {
 

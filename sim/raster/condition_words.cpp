@@ -8,7 +8,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <boost/random/poisson_distribution.hpp>
 
-#include "sim/interruption.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/policy.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "sim/errors.hpp"
-#include "sim/interruption.hpp"
-#include "sim/stream_mission.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/interruption.hpp"
+#include "sim/kernel/stream_mission.hpp"
 
 namespace sortie {
 namespace {
@@ -23,7 +23,7 @@ Value traced(Spectrum spectrum) {
 /// Spends a scan's time and samples, keeps its record and writes its trace.
 class Instrument {
  public:
-  explicit Instrument(const Scan& scan)
+  explicit Instrument(const ScanSetup& scan)
       : scan_(scan),
         quick_scan_(scan.measurements.quick_scan()),
         points_(quick_scan_.size()),
@@ -105,7 +105,7 @@ class Instrument {
     return scan_.clock.now();
   }
 
-  const Scan& scan_;
+  const ScanSetup& scan_;
   Spectra quick_scan_;
   std::size_t points_;
   Ticks point_cost_;
@@ -181,7 +181,7 @@ RasterBriefing brief(const ScanOptions& options, const Raster& raster, RandomStr
           .random = random};
 }
 
-RasterRecord run_scan(const Scan& scan, const Component& maker, RandomStream random) {
+RasterRecord run_scan(const ScanSetup& scan, const Component& maker, RandomStream random) {
   RasterBriefing briefing = brief(scan.options, scan.measurements.raster(), random);
   if (briefing.samples == 0) return Instrument(scan).finish();
   if (!scan.options.is_pool()) {
@@ -191,7 +191,7 @@ RasterRecord run_scan(const Scan& scan, const Component& maker, RandomStream ran
   return run_pool_scan(scan, *maker_of<PoolPolicy>(maker).make(briefing));
 }
 
-RasterRecord run_pool_scan(const Scan& scan, PoolPolicy& policy) {
+RasterRecord run_pool_scan(const ScanSetup& scan, PoolPolicy& policy) {
   Instrument instrument(scan);
   instrument.finish_quick_scan();
   std::vector<bool> sampled(instrument.points());
@@ -205,7 +205,7 @@ RasterRecord run_pool_scan(const Scan& scan, PoolPolicy& policy) {
   return instrument.finish();
 }
 
-RasterRecord run_stream_scan(const Scan& scan, RasterStreamPolicy& policy) {
+RasterRecord run_stream_scan(const ScanSetup& scan, RasterStreamPolicy& policy) {
   Instrument instrument(scan);
   RasterCourse course(instrument, scan.options.spend_budget);
   run_stream_mission(course, policy);

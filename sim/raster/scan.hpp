@@ -3,15 +3,15 @@
 
 #include <string>
 
-#include "sim/clock.hpp"
+#include "sim/kernel/clock.hpp"
 #include "sim/raster/policy.hpp"
 #include "sim/raster/record.hpp"
-#include "sim/trace.hpp"
+#include "sim/kernel/trace.hpp"
 
 namespace sortie {
 
 /// Everything about a scan but its policy.
-struct Scan {
+struct ScanSetup {
   const ScanOptions& options;  ///< Its time budget counts from the clock's present time.
   const Measurements& measurements;
   Clock& clock;
@@ -24,13 +24,13 @@ RasterBriefing brief(const ScanOptions& options, const Raster& raster, RandomStr
 
 /// Makes a fresh policy and runs it. `maker` is a PolicyMaker of the options' mode, and `random`
 /// becomes the policy's own stream.
-RasterRecord run_scan(const Scan& scan, const Component& maker, RandomStream random);
+RasterRecord run_scan(const ScanSetup& scan, const Component& maker, RandomStream random);
 
 /// Scans every point, then samples what the policy chooses until a budget is spent. A choice that
 /// is out of range or already sampled is an InputError.
-RasterRecord run_pool_scan(const Scan& scan, PoolPolicy& policy);
+RasterRecord run_pool_scan(const ScanSetup& scan, PoolPolicy& policy);
 
 /// Asks the policy at each point while samples are left, and always finishes the quick scan.
-RasterRecord run_stream_scan(const Scan& scan, RasterStreamPolicy& policy);
+RasterRecord run_stream_scan(const ScanSetup& scan, RasterStreamPolicy& policy);
 
 }  // namespace sortie

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "sim/errors.hpp"
-#include "sim/interruption.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 
 std::span<const Site> Walk::sites_ahead(std::int64_t first, Ticks now,
                                         std::int64_t samples_left) const {
   if (first > 0) throw_if_interrupted();
-  if (budget.time == unlimited_time && logbook.has_stalled(first, samples_left)) return {};
+  if (budget.time == unlimited_time && recorder.has_stalled(first, samples_left)) return {};
   if (budget.time == unlimited_time && (first > most_encounters || now > longest_time)) {
     throw InputError(
         "the sample budget is still unspent at the limit of 1,000,000,000 encounters or 285 "
@@ -23,7 +23,7 @@ std::span<const Site> Walk::sites_ahead(std::int64_t first, Ticks now,
   const std::int64_t wanted =
       std::clamp<std::int64_t>(std::max(enough, first / 4), 1, Transect::longest_stretch);
   return transect.deal(
-      {trial, logbook.regime(), static_cast<std::size_t>(first), static_cast<std::size_t>(wanted)});
+      {trial, recorder.regime(), static_cast<std::size_t>(first), static_cast<std::size_t>(wanted)});
 }
 
 }  // namespace sortie

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "sim/clock.hpp"
+#include "sim/kernel/clock.hpp"
 #include "sim/policy.hpp"
 #include "sim/transect/environment.hpp"
-#include "sim/transect/logbook.hpp"
+#include "sim/transect/recorder.hpp"
 
 namespace sortie {
 
@@ -37,7 +37,7 @@ struct Walk {
   TransectBudget budget;
   Trial trial;
   Transect& transect;
-  Logbook& logbook;
+  TransectRecorder& recorder;
 
   /// The sites from `first` on, about as many as a mission at `now` will need. None if it is over.
   std::span<const Site> sites_ahead(std::int64_t first, Ticks now, std::int64_t samples_left) const;
@@ -51,12 +51,12 @@ class TransectCourse {
   TransectCourse(const Walk& walk, const Policy& policy, ClockType clock)
       : walk_(walk),
         policy_(policy),
-        logbook_(walk.logbook),
+        recorder_(walk.recorder),
         clock_(clock),
         budget_(walk.budget),
         last_start_(budget_.time - budget_.search_cost - budget_.sample_cost),
         samples_left_(budget_.samples),
-        milestone_(logbook_.next_milestone()) {}
+        milestone_(recorder_.next_milestone()) {}
 
   bool advance() {
     if (clock_.now() > last_start_ || samples_left_ == 0) return false;
@@ -67,7 +67,7 @@ class TransectCourse {
       if (ahead_ == end_ && !look_ahead()) return false;
     }
     site_ = *ahead_++;
-    class_id_ = logbook_.class_id(site_.label);
+    class_id_ = recorder_.class_id(site_.label);
     ++encounters_;
     return true;
   }
@@ -82,7 +82,7 @@ class TransectCourse {
 
   bool settle(const Decision& decision) const {
     if constexpr (traces) {
-      logbook_.trace_decision(clock_.now(), encounters_ - 1, site_, decision, situation());
+      recorder_.trace_decision(clock_.now(), encounters_ - 1, site_, decision, situation());
     }
     return decision.sample;
   }
@@ -90,18 +90,18 @@ class TransectCourse {
   Outcome sample() {
     clock_.spend(budget_.sample_cost);
     if (clock_.now() > milestone_)
-      if (pass_milestones(clock_.now() - Ticks(1))) logbook_.mark_stale(site_);
-    logbook_.count_sample(site_);
+      if (pass_milestones(clock_.now() - Ticks(1))) recorder_.mark_stale(site_);
+    recorder_.count_sample(site_);
     --samples_left_;
-    if constexpr (traces) logbook_.trace_reading(clock_.now(), encounters_ - 1, site_, situation());
+    if constexpr (traces) recorder_.trace_reading(clock_.now(), encounters_ - 1, site_, situation());
     return {class_id_, site_.success != 0};
   }
 
-  void log(const Alarm& alarm) { logbook_.log_alarm(clock_.now(), alarm); }
+  void log(const Alarm& alarm) { recorder_.log_alarm(clock_.now(), alarm); }
 
   void finish() {
-    logbook_.note_estimates(policy_);
-    logbook_.close(clock_.now(), encounters_);
+    recorder_.note_estimates(policy_);
+    recorder_.close(clock_.now(), encounters_);
   }
 
  private:
@@ -115,17 +115,17 @@ class TransectCourse {
   }
 
   bool pass_milestones(Ticks time) {
-    const std::size_t regime = logbook_.regime();
-    logbook_.note_estimates(policy_);
-    const bool rates_changed = logbook_.pass_milestones(time, encounters_);
-    milestone_ = logbook_.next_milestone();
-    if (logbook_.regime() != regime) end_ = ahead_;  // They were dealt under the old regime.
+    const std::size_t regime = recorder_.regime();
+    recorder_.note_estimates(policy_);
+    const bool rates_changed = recorder_.pass_milestones(time, encounters_);
+    milestone_ = recorder_.next_milestone();
+    if (recorder_.regime() != regime) end_ = ahead_;  // They were dealt under the old regime.
     return rates_changed;
   }
 
   const Walk& walk_;
   const Policy& policy_;
-  Logbook& logbook_;
+  TransectRecorder& recorder_;
   ClockType clock_;
   const TransectBudget budget_;
   const Ticks last_start_;

@@ -6,7 +6,7 @@
 
 #include "sim/policy.hpp"
 #include "sim/random.hpp"
-#include "sim/stream_mission.hpp"
+#include "sim/kernel/stream_mission.hpp"
 #include "sim/transect/course.hpp"
 
 namespace sortie {
@@ -34,10 +34,10 @@ class TransectPolicy : public StreamPolicy<Encounter, Outcome> {
   virtual std::optional<double> estimate(std::size_t /*class_id*/) const { return std::nullopt; }
 };
 
-/// Runs a whole mission, leaving its record in the walk's logbook.
+/// Runs a whole mission, leaving its record in the walk's recorder.
 template <class ClockType, class Policy>
 void walk_transect(const Walk& walk, Policy& policy, ClockType clock, Trace* trace) {
-  walk.logbook.open(walk.budget.time, trace);
+  walk.recorder.open(walk.budget.time, trace);
   TransectCourse<ClockType, Policy> course(walk, policy, clock);
   run_stream_mission(course, policy);
   course.finish();

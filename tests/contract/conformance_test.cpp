@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/raster/policy.hpp"
 #include "sim/transect/policy.hpp"
 #include "tests/support/catch.hpp"

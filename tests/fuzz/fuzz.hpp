@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "environments/readers/load_scan.hpp"
-#include "sim/errors.hpp"
+#include "environments/formats/load_scan.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie::fuzz {
 
@@ -29,7 +29,7 @@ int tolerate_refusal(const std::uint8_t* data, std::size_t size, const Read& rea
 inline bool is_count(double value) { return std::isfinite(value) && value >= 0; }
 
 /// Cleans a scan, and checks that it is then a sound raster.
-inline Raster finish(Scan scan) {
+inline Raster finish(LoadedScan scan) {
   clean(scan, {});
   const Raster& raster = scan.raster;
   require(raster.points() > 0 && raster.counts.size() == raster.points() * raster.channels.size());

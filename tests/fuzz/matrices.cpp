@@ -1,7 +1,7 @@
 // Text matrices, the names of their files, and NumPy arrays.
-#include "environments/readers/channel_names.hpp"
-#include "environments/readers/image.hpp"
-#include "environments/readers/numpy_array.hpp"
+#include "environments/formats/channel_names.hpp"
+#include "environments/formats/image.hpp"
+#include "environments/formats/numpy_array.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

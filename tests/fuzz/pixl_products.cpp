@@ -2,7 +2,7 @@
 // spell out 4,096 columns, so @A, @B and @1 stand for all but the first and last of a row's.
 #include <boost/algorithm/string/replace.hpp>
 
-#include "environments/readers/pixl.hpp"
+#include "environments/formats/pixl.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace {
@@ -28,7 +28,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     ScanRequest request;
     if (second.starts_with("Name"))
       request.windows = read_windows(DelimitedText("windows", second));
-    Scan scan = read_text_scan(DelimitedText("product", expanded(text.substr(0, feed))), request);
+    LoadedScan scan = read_text_scan(DelimitedText("product", expanded(text.substr(0, feed))), request);
     if (second.starts_with("PMC")) join_positions(DelimitedText("positions", second), scan);
     fuzz::finish(std::move(scan));
   });

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
-#include "sim/input_files.hpp"
+#include "sim/system/input_files.hpp"
 #include "sim/raster/raster.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/value_text.hpp"
 #include "tests/support/files.hpp"
 
 namespace sortie::test {

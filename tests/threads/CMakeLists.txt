@@ -3,7 +3,7 @@
 set(patterns
     sim/*.cpp sim/transect/*.cpp agents/transect/foraging.cpp agents/models/transect/lindley.cpp
     environments/class_lists.cpp environments/patchy*.cpp environments/weighted_choice.cpp
-    environments/readers/cell_text.cpp
+    environments/formats/cell_text.cpp
     analysis/metrics/transect.cpp analysis/report/report_files.cpp analysis/store/*.cpp
     scenarios/*.cpp scenarios/running/*.cpp scenarios/worlds/transect.cpp tests/support/*.cpp)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)

@@ -2,7 +2,7 @@
 
 #include "analysis/store/store.hpp"
 #include "scenarios/worlds/worlds.hpp"
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/numerics/pack.hpp"
+#include "sim/numerics/batch.hpp"
 
 namespace sortie {
 
@@ -53,29 +53,29 @@ void ConeFace::find(Spectra rays, Spectrum point, Spectrum residual) {
 // Mixing in t of a candidate z, and adjusting the face's weights to match, moves the residual r by
 // −t z⊥, where z⊥ is the part of z off the face. The best t is r · z / ‖z⊥‖², unless a weight
 // reaches zero first. Here t is in units of ‖r‖.
-Lanes ConeFace::least_fall(PointBlock candidates, Lanes slope, std::span<Lanes> scratch) const {
+FloatBatch ConeFace::least_fall(PointBlock candidates, FloatBatch slope, std::span<FloatBatch> scratch) const {
   const std::size_t d = candidates.size();
   const std::size_t rank = frailty_.size();
-  const std::span<Lanes> on_face = scratch.first(rank);
+  const std::span<FloatBatch> on_face = scratch.first(rank);
   for (std::size_t k = 0; k < rank; ++k) on_face[k] = weighted_sum({&axes_[k * d], d}, candidates);
-  Lanes square = {};
+  FloatBatch square = {};
   for (std::size_t j = 0; j < d; ++j) {
-    Lanes off_face = candidates[j];
+    FloatBatch off_face = candidates[j];
     for (std::size_t k = 0; k < rank; ++k) off_face -= axes_[k * d + j] * on_face[k];
     square += off_face * off_face;
   }
   square = larger(square, slope * slope);
 
-  Lanes fastest_drain = {};
+  FloatBatch fastest_drain = {};
   for (std::size_t k = rank; k-- > 0;) {
     const float* column = &triangle_[k * (k + 1) / 2];
-    const Lanes drain = on_face[k] * column[k];
+    const FloatBatch drain = on_face[k] * column[k];
     for (std::size_t i = 0; i < k; ++i) on_face[i] -= column[i] * drain;
     fastest_drain = larger(drain * frailty_[k], fastest_drain);
   }
-  const Lanes step = slope / larger(square, slope * fastest_drain);
-  const Lanes fall_in_square = smaller(step * (2 * slope - step * square), all_lanes(1));
-  return slope > 0 ? 1 - sqrt(1 - fall_in_square) : Lanes{};
+  const FloatBatch step = slope / larger(square, slope * fastest_drain);
+  const FloatBatch fall_in_square = smaller(step * (2 * slope - step * square), float_batch(1));
+  return slope > 0 ? 1 - sqrt(1 - fall_in_square) : FloatBatch{};
 }
 
 }  // namespace sortie

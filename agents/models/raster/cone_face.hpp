@@ -25,11 +25,11 @@ class ConeFace {
   void find(Spectra rays, Spectrum point, Spectrum residual);
 
   /// r̂ · z for each candidate z. Only a candidate with a positive slope brings the cone nearer.
-  Lanes slope(PointBlock candidates) const { return weighted_sum(direction_, candidates); }
+  FloatBatch slope(PointBlock candidates) const { return weighted_sum(direction_, candidates); }
 
   /// The share of the distance that the first step of Lawson and Hanson's method would remove.
   /// `scratch` needs an entry per channel.
-  Lanes least_fall(PointBlock candidates, Lanes slope, std::span<Lanes> scratch) const;
+  FloatBatch least_fall(PointBlock candidates, FloatBatch slope, std::span<FloatBatch> scratch) const;
 
  private:
   std::vector<float> direction_;  ///< r̂

@@ -175,17 +175,17 @@ std::vector<double> ConeFit::pull_on(Spectrum candidate) const {
 
 ConeFit::Prospects ConeFit::prospects(PointBlock candidates) const {
   scratch_.resize(channels_);
-  Lanes gain = {};
-  Lanes leaning = {};
+  FloatBatch gain = {};
+  FloatBatch leaning = {};
   for (const Target& target : targets_) {
     if (target.distance == 0) continue;
-    const Lanes slope = larger(target.face.slope(candidates), Lanes{});
+    const FloatBatch slope = larger(target.face.slope(candidates), FloatBatch{});
     if (!any(slope > 0)) continue;
     const auto error = static_cast<float>(target.weight * target.distance);
     gain += error * target.face.least_fall(candidates, slope, scratch_);
     leaning += error * slope * slope;
   }
-  return {gain, leaning > 0 ? sqrt(leaning / squared_length(candidates)) : Lanes{}};
+  return {gain, leaning > 0 ? sqrt(leaning / squared_length(candidates)) : FloatBatch{}};
 }
 
 }  // namespace sortie

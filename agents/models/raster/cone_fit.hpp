@@ -69,10 +69,10 @@ class ConeFit {
   std::vector<double> pull_on(Spectrum candidate) const;
 
   struct Prospects {
-    Lanes gain;  ///< A quick lower bound on the above.
+    FloatBatch gain;  ///< A quick lower bound on the above.
     /// How far a candidate x leans towards what the cone lacks: the root of Σ max(0, r̂ · x̂)² over
     /// the targets' residuals r, weighted by their shares of the error.
-    Lanes reach;
+    FloatBatch reach;
   };
   Prospects prospects(PointBlock candidates) const;
 
@@ -87,7 +87,7 @@ class ConeFit {
   std::vector<double> rays_;  ///< The samples, scaled to unit length.
   std::vector<Target> targets_;
   double farthest_ = 0;  ///< Of the last survey.
-  mutable std::vector<Lanes> scratch_;
+  mutable std::vector<FloatBatch> scratch_;
 };
 
 }  // namespace sortie

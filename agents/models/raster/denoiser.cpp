@@ -5,7 +5,7 @@
 
 #include "agents/models/raster/moments.hpp"
 #include "agents/models/raster/spread_seeds.hpp"
-#include "sim/interruption.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {
@@ -131,7 +131,7 @@ void Denoiser::find_centres() {
     throw_if_interrupted();
     std::vector<Moments> clusters(centres_.points(), Moments(channels_));
     for (std::size_t i = 0; i < count; ++i) {
-      clusters[seeds.nearest[i / lane_count].centre[i % lane_count]].add(roots.spectrum<double>(i));
+      clusters[seeds.nearest[i / floats_per_batch].centre[i % floats_per_batch]].add(roots.spectrum<double>(i));
     }
     seeds.nearest.assign(roots.blocks(), {});
     for (std::size_t cluster = 0; cluster < clusters.size(); ++cluster) {
@@ -149,9 +149,9 @@ std::size_t Denoiser::cluster_of(std::size_t point) {
   const std::span<const float> root = root_of_context(point);
   std::size_t nearest = 0;
   float least = float_infinity;
-  for (std::size_t first = 0; first < centres_.points(); first += lane_count) {
-    const Lanes distances = squared_distance(centres_.block(first / lane_count), root);
-    for (std::size_t lane = 0; lane < std::min(lane_count, centres_.points() - first); ++lane) {
+  for (std::size_t first = 0; first < centres_.points(); first += floats_per_batch) {
+    const FloatBatch distances = squared_distance(centres_.block(first / floats_per_batch), root);
+    for (std::size_t lane = 0; lane < std::min(floats_per_batch, centres_.points() - first); ++lane) {
       nearest = distances[lane] < least ? first + lane : nearest;
       least = std::min(least, distances[lane]);
     }
@@ -201,24 +201,24 @@ void Denoiser::remove_noise(std::span<float> values, const PoissonFilter::Channe
   PoissonFilter::Channels quick = {};
   PoissonFilter::Channels step = {};
   std::memcpy(quick.data(), values.data(), values.size_bytes());
-  Lanes surprise = {};
+  FloatBatch surprise = {};
   for (std::size_t part = 0; part < quick.size(); ++part) {
-    const Lanes photons = quick[part] * ratio;
-    const Lanes limit = static_cast<float>(options_.largest_step) / ratio * sqrt(photons + 1);
+    const FloatBatch photons = quick[part] * ratio;
+    const FloatBatch limit = static_cast<float>(options_.largest_step) / ratio * sqrt(photons + 1);
     step[part] = larger(-limit, smaller(noise[part], smaller(limit, quick[part])));
-    const Lanes excess = step[part] * ratio - least_expected;
-    const Lanes expected = (quick[part] - step[part]) * ratio + least_expected;
+    const FloatBatch excess = step[part] * ratio - least_expected;
+    const FloatBatch expected = (quick[part] - step[part]) * ratio + least_expected;
     // Where photons are many, the exact form cancels in single precision and the Gaussian one
     // holds.
     surprise += photons > 1000
                     ? excess * excess / (2 * expected)
-                    : photons * log(larger(photons, all_lanes(1e-9F)) / expected) - excess;
+                    : photons * log(larger(photons, float_batch(1e-9F)) / expected) - excess;
   }
-  const double unusual = lane_sum(surprise) - static_cast<double>(values.size()) / 2;
+  const double unusual = sum_of(surprise) - static_cast<double>(values.size()) / 2;
   const auto trust = static_cast<float>(
       1 / (1 + exp((unusual - options_.grain_surprise) / options_.grain_softness)));
   for (std::size_t j = 0; j < values.size(); ++j)
-    values[j] -= trust * step[j / lane_count][j % lane_count];
+    values[j] -= trust * step[j / floats_per_batch][j % floats_per_batch];
 }
 
 }  // namespace sortie

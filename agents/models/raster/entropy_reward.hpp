@@ -11,10 +11,10 @@
 namespace sortie {
 
 /// ½ Σ ln(1 + z²): what a point adds to the entropy, where z measures it against the other samples.
-inline Lanes entropy_gain(const Standardiser& others, PointBlock block) {
+inline FloatBatch entropy_gain(const Standardiser& others, PointBlock block) {
   LogSum sum;
   for (std::size_t j = 0; j < block.size(); ++j) {
-    const Lanes z = others.z_score(block, j);
+    const FloatBatch z = others.z_score(block, j);
     sum.add_log_of(1 + z * z);
   }
   return sum.value() / 2;
@@ -36,7 +36,7 @@ class EntropyReward {
   /// The first term, which is the same for every x.
   double base() const { return base_; }
   /// The second term.
-  Lanes operator()(PointBlock block) const { return entropy_gain(spread_, block); }
+  FloatBatch operator()(PointBlock block) const { return entropy_gain(spread_, block); }
 
  private:
   double base_ = 0;

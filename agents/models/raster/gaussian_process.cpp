@@ -18,8 +18,8 @@ GaussianProcess::GaussianProcess(const PointBlocks& inputs, double length, doubl
   }
   for (std::size_t block = 0; block < inputs.blocks(); ++block) {
     const Kernel rows = kernel(inputs.block(block));
-    for (std::size_t i = block * lane_count; i < std::min(size_, (block + 1) * lane_count); ++i) {
-      for (std::size_t j = 0; j <= i; ++j) factor_[i * size_ + j] = rows[j][i % lane_count];
+    for (std::size_t i = block * floats_per_batch; i < std::min(size_, (block + 1) * floats_per_batch); ++i) {
+      for (std::size_t j = 0; j <= i; ++j) factor_[i * size_ + j] = rows[j][i % floats_per_batch];
       factor_[i * size_ + i] += noise_variance;
     }
   }
@@ -49,18 +49,18 @@ GaussianProcess::Kernel GaussianProcess::kernel(PointBlock block) const {
     result[i] = squared_distance(block, inputs.subspan(i * block.size(), block.size()));
   }
   const auto decay = static_cast<float>(decay_);
-  for (Lanes& entry : result) entry = exp(decay * entry);
+  for (FloatBatch& entry : result) entry = exp(decay * entry);
   return result;
 }
 
-Lanes GaussianProcess::sd(Kernel kernel) const {
-  Lanes variance = all_lanes(1);
+FloatBatch GaussianProcess::sd(Kernel kernel) const {
+  FloatBatch variance = float_batch(1);
   for (std::size_t i = 0; i < size_; ++i) {
     const float* row = &single_factor_[i * size_];
     kernel[i] = (kernel[i] - weighted_sum({row, i}, kernel)) / row[i];
     variance -= kernel[i] * kernel[i];
   }
-  return sqrt(larger(variance, Lanes{}));
+  return sqrt(larger(variance, FloatBatch{}));
 }
 
 double GaussianProcess::separation(double squared_distance) const {

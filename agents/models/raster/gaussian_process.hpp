@@ -14,16 +14,16 @@ namespace sortie {
 class GaussianProcess {
  public:
   /// The kernel between eight points and each input.
-  using Kernel = std::vector<Lanes>;
+  using Kernel = std::vector<FloatBatch>;
 
   GaussianProcess(const PointBlocks& inputs, double length, double noise_variance);
 
   void fit(std::span<const double> targets);
 
   Kernel kernel(PointBlock block) const;
-  Lanes mean(const Kernel& kernel) const { return weighted_sum(weights_, kernel); }
+  FloatBatch mean(const Kernel& kernel) const { return weighted_sum(weights_, kernel); }
   /// Of the latent function, without the noise. It does not depend on the targets.
-  Lanes sd(Kernel kernel) const;
+  FloatBatch sd(Kernel kernel) const;
 
   double mean_at_input(std::size_t input) const { return fitted_[input]; }
 

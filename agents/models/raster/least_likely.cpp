@@ -4,8 +4,8 @@
 
 namespace sortie {
 
-void LeastLikelySearch::Term::raise(Lanes other, std::int32_t other_version) {
-  version = other > value ? other_version + IntegerLanes{} : version;
+void LeastLikelySearch::Term::raise(FloatBatch other, std::int32_t other_version) {
+  version = other > value ? other_version + IntegerBatch{} : version;
   value = larger(other, value);
 }
 
@@ -29,7 +29,7 @@ void LeastLikelySearch::follow(const Mixture& mixture) {
   }
   for (const auto& entry : retired) {
     for (Term& term : largest_) {
-      term.value = term.version == entry.first ? all_lanes(-float_infinity) : term.value;
+      term.value = term.version == entry.first ? float_batch(-float_infinity) : term.value;
     }
   }
   for (const std::int32_t version : added) {
@@ -41,7 +41,7 @@ void LeastLikelySearch::follow(const Mixture& mixture) {
   }
 }
 
-Lanes LeastLikelySearch::log_density(std::size_t block) {
+FloatBatch LeastLikelySearch::log_density(std::size_t block) {
   throw_if_interrupted();
   Term& largest = largest_[block];
   terms_.clear();
@@ -49,8 +49,8 @@ Lanes LeastLikelySearch::log_density(std::size_t block) {
     terms_.push_back(gaussian.log_joint(scan_.block(block)));
     largest.raise(terms_.back(), version);
   }
-  Lanes sum = {};
-  for (const Lanes term : terms_) sum += exp(term - largest.value);
+  FloatBatch sum = {};
+  for (const FloatBatch term : terms_) sum += exp(term - largest.value);
   return largest.value + log(sum);
 }
 

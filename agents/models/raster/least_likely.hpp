@@ -23,19 +23,19 @@ class LeastLikelySearch {
 
  private:
   struct Term {
-    Lanes value = all_lanes(-float_infinity);
-    IntegerLanes version = {};
+    FloatBatch value = float_batch(-float_infinity);
+    IntegerBatch version = {};
 
-    void raise(Lanes other, std::int32_t other_version);
+    void raise(FloatBatch other, std::int32_t other_version);
   };
 
   void follow(const Mixture& mixture);
-  Lanes log_density(std::size_t block);
+  FloatBatch log_density(std::size_t block);
 
   PointBlocks scan_;
   std::vector<Term> largest_;
   std::map<std::int32_t, WeightedGaussian> gaussians_;  ///< By version.
-  std::vector<Lanes> terms_;
+  std::vector<FloatBatch> terms_;
 };
 
 }  // namespace sortie

@@ -10,7 +10,7 @@
 
 namespace sortie {
 
-/// Gathers ln[P(wrong) / P(right)] a component at a time. Number is double or Lanes.
+/// Gathers ln[P(wrong) / P(right)] a component at a time. Number is double or FloatBatch.
 template <class Number>
 class OddsOfWrong {
  public:
@@ -66,12 +66,12 @@ class LogOddsWrong {
     }
   }
 
-  Lanes operator()(PointBlock block) const {
-    if (classes_.empty()) return all_lanes(float_infinity);
-    OddsOfWrong<Lanes> odds(new_class_.log_joint(block), classes_[0].log_density(block),
-                            all_lanes(classes_[0].log_weight));
+  FloatBatch operator()(PointBlock block) const {
+    if (classes_.empty()) return float_batch(float_infinity);
+    OddsOfWrong<FloatBatch> odds(new_class_.log_joint(block), classes_[0].log_density(block),
+                            float_batch(classes_[0].log_weight));
     for (std::size_t c = 1; c < classes_.size(); ++c) {
-      odds.add(classes_[c].log_density(block), all_lanes(classes_[c].log_weight));
+      odds.add(classes_[c].log_density(block), float_batch(classes_[c].log_weight));
     }
     return odds.log_odds();
   }

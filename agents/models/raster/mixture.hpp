@@ -44,9 +44,9 @@ struct WeightedGaussian {
   float log_peak = 0;
 
   /// ln P(x | c), up to a constant that all Gaussians of one mixture share.
-  Lanes log_density(PointBlock block) const { return log_peak - spread.squared_norm(block) / 2; }
+  FloatBatch log_density(PointBlock block) const { return log_peak - spread.squared_norm(block) / 2; }
   /// ln m_c P(x | c)
-  Lanes log_joint(PointBlock block) const { return log_density(block) + log_weight; }
+  FloatBatch log_joint(PointBlock block) const { return log_density(block) + log_weight; }
 };
 
 class Mixture {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "agents/models/raster/point_blocks.hpp"
-#include "sim/interruption.hpp"
+#include "sim/system/interruption.hpp"
 #include "sim/options.hpp"
 #include "sim/raster/policy.hpp"
 
@@ -49,13 +49,13 @@ class Pacer {
   void expire() { next_rescoring_ = 0; }
   bool is_stale() const { return position_ >= std::max(watch_, next_rescoring_); }
 
-  /// `past` holds every point decided on so far; `score` maps a PointBlock to Lanes.
+  /// `past` holds every point decided on so far; `score` maps a PointBlock to FloatBatch.
   template <class Score>
   void rescore(const PointBlocks& past, const Score& score) {
-    for (std::size_t first = 0; first < scores_.size(); first += lane_count) {
+    for (std::size_t first = 0; first < scores_.size(); first += floats_per_batch) {
       throw_if_interrupted();
-      const Lanes scores = score(past.block(position_of(first) / lane_count));
-      for (std::size_t lane = 0; lane < std::min(lane_count, scores_.size() - first); ++lane) {
+      const FloatBatch scores = score(past.block(position_of(first) / floats_per_batch));
+      for (std::size_t lane = 0; lane < std::min(floats_per_batch, scores_.size() - first); ++lane) {
         scores_[first + lane] = std::max(-float_infinity, scores[lane]);
       }
     }
@@ -74,7 +74,7 @@ class Pacer {
 
   /// Where in the scan a remembered score came from.
   std::size_t position_of(std::size_t index) const {
-    return index / lane_count * lane_count * thinning_ + index % lane_count;
+    return index / floats_per_batch * floats_per_batch * thinning_ + index % floats_per_batch;
   }
   Rank rank(double score, std::size_t position) const;
   void remember(Rank latest);

@@ -5,13 +5,13 @@
 #include <span>
 #include <vector>
 
-#include "agents/models/raster/lanes.hpp"
+#include "sim/numerics/float_batch.hpp"
 #include "sim/raster/raster.hpp"
 
 namespace sortie {
 
 /// Eight points, by channel.
-using PointBlock = std::span<const Lanes>;
+using PointBlock = std::span<const FloatBatch>;
 
 /// Point i is lane i % 8 of block i / 8. Spare lanes of the last block are zero.
 class PointBlocks {
@@ -25,13 +25,13 @@ class PointBlocks {
 
   std::size_t channels() const { return channels_; }
   std::size_t points() const { return points_; }
-  std::size_t blocks() const { return (points_ + lane_count - 1) / lane_count; }
+  std::size_t blocks() const { return (points_ + floats_per_batch - 1) / floats_per_batch; }
 
   PointBlock block(std::size_t index) const { return {&values_[index * channels_], channels_}; }
-  std::span<Lanes> block(std::size_t index) { return {&values_[index * channels_], channels_}; }
+  std::span<FloatBatch> block(std::size_t index) { return {&values_[index * channels_], channels_}; }
 
   float at(std::size_t point, std::size_t channel) const {
-    return block(point / lane_count)[channel][point % lane_count];
+    return block(point / floats_per_batch)[channel][point % floats_per_batch];
   }
 
   template <class Number = float>
@@ -43,15 +43,15 @@ class PointBlocks {
 
   template <class Values>
   void set(std::size_t point, const Values& values) {
-    const std::span<Lanes> home = block(point / lane_count);
+    const std::span<FloatBatch> home = block(point / floats_per_batch);
     for (std::size_t j = 0; j < channels_; ++j) {
-      home[j][point % lane_count] = static_cast<float>(values[j]);
+      home[j][point % floats_per_batch] = static_cast<float>(values[j]);
     }
   }
 
   template <class Values>
   void push_back(const Values& values) {
-    if (points_ % lane_count == 0) values_.resize(values_.size() + channels_);
+    if (points_ % floats_per_batch == 0) values_.resize(values_.size() + channels_);
     set(points_++, values);
   }
 
@@ -59,8 +59,8 @@ class PointBlocks {
   PointBlocks subset(std::span<const std::size_t> points) const {
     PointBlocks chosen(channels_, points.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
-      const std::span<Lanes> home = chosen.block(i / lane_count);
-      for (std::size_t j = 0; j < channels_; ++j) home[j][i % lane_count] = at(points[i], j);
+      const std::span<FloatBatch> home = chosen.block(i / floats_per_batch);
+      for (std::size_t j = 0; j < channels_; ++j) home[j][i % floats_per_batch] = at(points[i], j);
     }
     return chosen;
   }
@@ -68,27 +68,27 @@ class PointBlocks {
  private:
   std::size_t channels_;
   std::size_t points_;
-  std::vector<Lanes> values_;
+  std::vector<FloatBatch> values_;
 };
 
 /// Applies a score for blocks to one point.
 template <class Score>
-float score_one(std::span<const float> spectrum, std::vector<Lanes>& scratch, const Score& score) {
+float score_one(std::span<const float> spectrum, std::vector<FloatBatch>& scratch, const Score& score) {
   scratch.resize(spectrum.size());
-  for (std::size_t j = 0; j < spectrum.size(); ++j) scratch[j] = all_lanes(spectrum[j]);
+  for (std::size_t j = 0; j < spectrum.size(); ++j) scratch[j] = float_batch(spectrum[j]);
   return score(PointBlock(scratch))[0];
 }
 
-inline Lanes squared_length(PointBlock block) {
-  Lanes sum = {};
-  for (const Lanes part : block) sum += part * part;
+inline FloatBatch squared_length(PointBlock block) {
+  FloatBatch sum = {};
+  for (const FloatBatch part : block) sum += part * part;
   return sum;
 }
 
-inline Lanes squared_distance(PointBlock block, std::span<const float> from) {
-  Lanes sum = {};
+inline FloatBatch squared_distance(PointBlock block, std::span<const float> from) {
+  FloatBatch sum = {};
   for (std::size_t j = 0; j < block.size(); ++j) {
-    const Lanes difference = block[j] - from[j];
+    const FloatBatch difference = block[j] - from[j];
     sum += difference * difference;
   }
   return sum;
@@ -101,15 +101,15 @@ class Standardiser {
     channels_.push_back({static_cast<float>(centre), static_cast<float>(1 / sqrt(variance))});
   }
 
-  Lanes z_score(PointBlock block, std::size_t channel) const {
+  FloatBatch z_score(PointBlock block, std::size_t channel) const {
     return (block[channel] - channels_[channel].centre) * channels_[channel].scale;
   }
 
   /// Σ z².
-  Lanes squared_norm(PointBlock block) const {
-    Lanes sum = {};
+  FloatBatch squared_norm(PointBlock block) const {
+    FloatBatch sum = {};
     for (std::size_t j = 0; j < block.size(); ++j) {
-      const Lanes z = z_score(block, j);
+      const FloatBatch z = z_score(block, j);
       sum += z * z;
     }
     return sum;

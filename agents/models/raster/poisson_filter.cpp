@@ -33,7 +33,7 @@ PoissonFilter::PoissonFilter(std::vector<double> features, std::size_t channels,
   for (Eigen::Index j = 0; j < d; ++j) {
     for (Eigen::Index feature = 0; feature < 2 * d; ++feature) {
       const double precision = scaled.row(j).dot(directions.eigenvectors().row(feature));
-      gains_[feature][j / lane_count][j % lane_count] =
+      gains_[feature][j / floats_per_batch][j % floats_per_batch] =
           static_cast<float>(sd[j] * precision / sd[feature]);
       if (feature == j) error_variances_.push_back(sd[j] * sd[j] * std::max(0.0, 1 - precision));
     }

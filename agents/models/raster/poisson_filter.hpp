@@ -10,17 +10,17 @@
 #include <span>
 #include <vector>
 
-#include "agents/models/raster/lanes.hpp"
+#include "sim/numerics/float_batch.hpp"
 
 namespace sortie {
 
 class PoissonFilter {
  public:
   /// Channels are filtered in groups of at most this many, which keeps the work linear in channels.
-  static constexpr std::size_t most_channels = 2 * lane_count;
+  static constexpr std::size_t most_channels = 2 * floats_per_batch;
 
   /// One number for each channel of a group.
-  using Channels = std::array<Lanes, most_channels / lane_count>;
+  using Channels = std::array<FloatBatch, most_channels / floats_per_batch>;
 
   /// `features` holds f for each of at least one point. b is the mean of `neighbours` points.
   PoissonFilter(std::vector<double> features, std::size_t channels, double dwell_ratio,

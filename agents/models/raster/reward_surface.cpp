@@ -16,7 +16,7 @@ PointBlocks z_scores(Spectra scan, double variance_floor) {
   const Standardiser standardiser = Moments(scan).standardiser(variance_floor);
   PointBlocks points(scan);
   for (std::size_t index = 0; index < points.blocks(); ++index) {
-    const std::span<Lanes> block = points.block(index);
+    const std::span<FloatBatch> block = points.block(index);
     for (std::size_t j = 0; j < block.size(); ++j) block[j] = standardiser.z_score(block, j);
   }
   return points;
@@ -26,9 +26,9 @@ double median_distance(const PointBlocks& points) {
   std::vector<float> squares;
   for (std::size_t i = 1; i < points.points(); ++i) {
     const std::vector<float> point = points.spectrum(i);
-    for (std::size_t first = 0; first < i; first += lane_count) {
-      const Lanes square = squared_distance(points.block(first / lane_count), point);
-      for (std::size_t lane = 0; lane < std::min(lane_count, i - first); ++lane) {
+    for (std::size_t first = 0; first < i; first += floats_per_batch) {
+      const FloatBatch square = squared_distance(points.block(first / floats_per_batch), point);
+      for (std::size_t lane = 0; lane < std::min(floats_per_batch, i - first); ++lane) {
         squares.push_back(square[lane]);
       }
     }
@@ -77,9 +77,9 @@ RewardSurface::RewardSurface(const SurfaceOptions& options, Spectra scan, Random
 void RewardSurface::build_shells() {
   std::vector<std::vector<std::pair<float, std::uint32_t>>> by_distance(seeds_.points.size());
   for (std::size_t point = 0; point < inputs_.points(); ++point) {
-    const NearestCentre& nearest = seeds_.nearest[point / lane_count];
-    by_distance[nearest.centre[point % lane_count]].emplace_back(
-        nearest.distance[point % lane_count], point);
+    const NearestCentre& nearest = seeds_.nearest[point / floats_per_batch];
+    by_distance[nearest.centre[point % floats_per_batch]].emplace_back(
+        nearest.distance[point % floats_per_batch], point);
   }
   members_.resize(by_distance.size());
   shells_.resize(by_distance.size());
@@ -88,8 +88,8 @@ void RewardSurface::build_shells() {
     std::sort(cell.begin(), cell.end(), [](auto a, auto b) { return a.first > b.first; });
     members_[seed].reserve(cell.size());
     for (const auto& member : cell) members_[seed].push_back(member.second);
-    for (std::size_t first = 0; first < cell.size(); first += lane_count) {
-      shells_[seed].push_back({{&members_[seed][first], std::min(lane_count, cell.size() - first)},
+    for (std::size_t first = 0; first < cell.size(); first += floats_per_batch) {
+      shells_[seed].push_back({{&members_[seed][first], std::min(floats_per_batch, cell.size() - first)},
                                process_.separation(cell[first].first) + rounding_allowance});
     }
   }
@@ -99,8 +99,8 @@ void RewardSurface::fit(const Moments& samples) {
   const EntropyReward reward(samples, options_.variance_floor);
   std::vector<double> targets;
   for (std::size_t block = 0; block < training_spectra_.blocks(); ++block) {
-    const Lanes rewards = reward(training_spectra_.block(block));
-    for (std::size_t lane = 0; lane < lane_count; ++lane) targets.push_back(rewards[lane]);
+    const FloatBatch rewards = reward(training_spectra_.block(block));
+    for (std::size_t lane = 0; lane < floats_per_batch; ++lane) targets.push_back(rewards[lane]);
   }
   targets.resize(training_spectra_.points());
   const Moments moments(Spectra{targets, 1});
@@ -116,13 +116,13 @@ double RewardSurface::sd_at_training_point(std::size_t index) {
       training_sd_.push_back(process_.sd(process_.kernel(training.block(block))));
     }
   }
-  return training_sd_[index / lane_count][index % lane_count];
+  return training_sd_[index / floats_per_batch][index % floats_per_batch];
 }
 
 const GaussianProcess::Kernel& RewardSurface::kernel(Shell& shell) {
   if (!shell.kernel.empty()) return shell.kernel;
   throw_if_interrupted();
-  cached_bytes_ += seeds_.points.size() * sizeof(Lanes);
+  cached_bytes_ += seeds_.points.size() * sizeof(FloatBatch);
   auto& home = cached_bytes_ <= options_.cache_megabytes * 1'000'000 ? shell.kernel : uncached_;
   home = process_.kernel(inputs_.subset(shell.points).block(0));
   return home;
@@ -151,10 +151,10 @@ Choice RewardSurface::search(const Unsampled& unsampled, const Acquisition* acqu
       if (cannot_win(most_mean, most_sd)) break;
 
       const GaussianProcess::Kernel& rows = kernel(shell);
-      const Lanes mean = process_.mean(rows);
-      if (cannot_win(lane_max(mean), shell.sd ? lane_max(*shell.sd) : most_sd)) continue;
+      const FloatBatch mean = process_.mean(rows);
+      if (cannot_win(greatest(mean), shell.sd ? greatest(*shell.sd) : most_sd)) continue;
       if (acquisition != nullptr && !shell.sd) shell.sd = process_.sd(rows);
-      const Lanes sd = shell.sd.value_or(Lanes{});
+      const FloatBatch sd = shell.sd.value_or(FloatBatch{});
       for (std::size_t lane = 0; lane < shell.points.size(); ++lane) {
         best.offer(shell.points[lane], value(mean[lane], sd[lane]));
       }

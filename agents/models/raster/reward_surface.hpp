@@ -51,7 +51,7 @@ class RewardSurface {
     std::span<const std::size_t> points;
     double separation;  ///< Of the farthest of them from the training point.
     GaussianProcess::Kernel kernel = {};
-    std::optional<Lanes> sd = {};
+    std::optional<FloatBatch> sd = {};
   };
 
   void build_shells();
@@ -64,7 +64,7 @@ class RewardSurface {
   Seeds seeds_;
   PointBlocks training_spectra_;
   GaussianProcess process_;
-  std::vector<Lanes> training_sd_;
+  std::vector<FloatBatch> training_sd_;
   std::vector<std::vector<std::size_t>> members_;  ///< By training point, farthest first.
   std::vector<std::vector<Shell>> shells_;         ///< Likewise.
   std::size_t cached_bytes_ = 0;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/interruption.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {
@@ -28,8 +28,8 @@ std::size_t walk(std::size_t first, std::size_t end, double& remaining, const We
 
 Seeds spread_seeds(const PointBlocks& points, std::size_t count, RandomStream& random) {
   Seeds seeds{{random.index_below(points.points())}, std::vector<NearestCentre>(points.blocks())};
-  for (std::size_t spare = points.points(); spare % lane_count != 0; ++spare) {
-    seeds.nearest.back().distance[spare % lane_count] = 0;
+  for (std::size_t spare = points.points(); spare % floats_per_batch != 0; ++spare) {
+    seeds.nearest.back().distance[spare % floats_per_batch] = 0;
   }
   std::vector<double> chunks((points.blocks() + chunk_blocks - 1) / chunk_blocks);
   for (;;) {
@@ -38,24 +38,24 @@ Seeds spread_seeds(const PointBlocks& points, std::size_t count, RandomStream& r
     const std::size_t centre = seeds.points.size() - 1;
     double total = 0;
     for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
-      Lanes sum = {};
+      FloatBatch sum = {};
       const std::size_t end = std::min((chunk + 1) * chunk_blocks, points.blocks());
       for (std::size_t block = chunk * chunk_blocks; block < end; ++block) {
         seeds.nearest[block].offer(squared_distance(points.block(block), latest), centre);
         sum += seeds.nearest[block].distance;
       }
-      chunks[chunk] = lane_sum(sum);
+      chunks[chunk] = sum_of(sum);
       total += chunks[chunk];
     }
     if (seeds.points.size() >= count || !(total > 0)) return seeds;
 
     double remaining = random.uniform() * total;
     const std::size_t first =
-        chunk_blocks * lane_count *
+        chunk_blocks * floats_per_batch *
         walk(0, chunks.size(), remaining, [&](std::size_t i) { return chunks[i]; });
-    const std::size_t end = std::min(first + chunk_blocks * lane_count, points.points());
+    const std::size_t end = std::min(first + chunk_blocks * floats_per_batch, points.points());
     seeds.points.push_back(walk(first, end, remaining, [&](std::size_t i) {
-      return seeds.nearest[i / lane_count].distance[i % lane_count];
+      return seeds.nearest[i / floats_per_batch].distance[i % floats_per_batch];
     }));
   }
 }

@@ -12,11 +12,11 @@ namespace sortie {
 
 /// Each point's nearest centre so far, and its squared distance.
 struct NearestCentre {
-  Lanes distance = all_lanes(float_infinity);
-  IntegerLanes centre = {};
+  FloatBatch distance = float_batch(float_infinity);
+  IntegerBatch centre = {};
 
-  void offer(Lanes other_distance, std::size_t other_centre) {
-    centre = other_distance < distance ? static_cast<std::int32_t>(other_centre) + IntegerLanes{}
+  void offer(FloatBatch other_distance, std::size_t other_centre) {
+    centre = other_distance < distance ? static_cast<std::int32_t>(other_centre) + IntegerBatch{}
                                        : centre;
     distance = smaller(other_distance, distance);
   }

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "agents/models/raster/point_blocks.hpp"
-#include "sim/interruption.hpp"
+#include "sim/system/interruption.hpp"
 #include "sim/random.hpp"
 #include "sim/raster/policy.hpp"
 
@@ -62,12 +62,12 @@ class BestPoint {
     if (is_better && unsampled_.contains(point)) best_ = {point, score};
   }
 
-  bool could_lose_to(Lanes scores) const { return any(scores >= static_cast<float>(best_.score)); }
+  bool could_lose_to(FloatBatch scores) const { return any(scores >= static_cast<float>(best_.score)); }
 
-  void offer_block(std::size_t block, Lanes scores) {
+  void offer_block(std::size_t block, FloatBatch scores) {
     if (!could_lose_to(scores)) return;
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      offer(block * lane_count + lane, scores[lane]);
+    for (std::size_t lane = 0; lane < floats_per_batch; ++lane) {
+      offer(block * floats_per_batch + lane, scores[lane]);
     }
   }
 
@@ -78,7 +78,7 @@ class BestPoint {
   Choice best_;
 };
 
-/// The argmax of `score`, a function from PointBlock to Lanes.
+/// The argmax of `score`, a function from PointBlock to FloatBatch.
 template <class Score>
 Choice best_unsampled(const PointBlocks& points, const Unsampled& unsampled, const Score& score) {
   throw_if_interrupted();
@@ -96,10 +96,10 @@ std::vector<std::size_t> top_unsampled(const PointBlocks& points, const Unsample
   throw_if_interrupted();
   std::priority_queue<std::pair<float, std::size_t>> costs;  // The worst is on top.
   for (std::size_t block = 0; block < points.blocks() && count > 0; ++block) {
-    const Lanes cost = -score(points.block(block));
+    const FloatBatch cost = -score(points.block(block));
     if (costs.size() == count && !any(cost < costs.top().first)) continue;
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      const std::size_t point = block * lane_count + lane;
+    for (std::size_t lane = 0; lane < floats_per_batch; ++lane) {
+      const std::size_t point = block * floats_per_batch + lane;
       if (!unsampled.contains(point) || (costs.size() == count && cost[lane] >= costs.top().first))
         continue;
       costs.emplace(cost[lane], point);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/results.hpp"
-#include "sim/value.hpp"
+#include "sim/config/value.hpp"
 
 namespace sortie {
 

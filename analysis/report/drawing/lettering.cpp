@@ -6,7 +6,7 @@
 
 #include <utf8proc.h>
 
-#include "sim/child_process.hpp"
+#include "sim/system/child_process.hpp"
 
 namespace sortie {
 namespace {

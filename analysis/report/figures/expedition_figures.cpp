@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 
 #include "analysis/report/figures/figures.hpp"
-#include "analysis/report/figures/parts.hpp"
+#include "analysis/report/figures/elements.hpp"
 #include "sim/time.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

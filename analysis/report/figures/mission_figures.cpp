@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/report/figures/parts.hpp"
+#include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/sweep_view.hpp"
 
 namespace sortie {

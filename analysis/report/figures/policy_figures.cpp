@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 
 #include "analysis/report/figures/figures.hpp"
-#include "analysis/report/figures/parts.hpp"
-#include "sim/errors.hpp"
-#include "sim/interruption.hpp"
+#include "analysis/report/figures/elements.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {

@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 
 #include "analysis/report/figures/figures.hpp"
-#include "analysis/report/figures/parts.hpp"
-#include "sim/errors.hpp"
-#include "sim/value_text.hpp"
+#include "analysis/report/figures/elements.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "analysis/output/comparison_text.hpp"
+#include "analysis/tables/comparison_text.hpp"
 #include "analysis/report/figures/figures.hpp"
-#include "analysis/report/figures/parts.hpp"
+#include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/sweep_view.hpp"
-#include "sim/interruption.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "analysis/report/figures/parts.hpp"
-#include "sim/errors.hpp"
+#include "analysis/report/figures/elements.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/time.hpp"
-#include "sim/value_text.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "analysis/report/figures/figures.hpp"
-#include "analysis/report/figures/parts.hpp"
-#include "sim/errors.hpp"
+#include "analysis/report/figures/elements.hpp"
+#include "sim/config/errors.hpp"
 
 namespace sortie {
 namespace {

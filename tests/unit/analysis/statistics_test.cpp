@@ -5,7 +5,7 @@
 
 #include "analysis/statistics/comparison.hpp"
 #include "scenarios/running/runner.hpp"
-#include "scenarios/toml_reader.hpp"
+#include "scenarios/loading/toml_reader.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 

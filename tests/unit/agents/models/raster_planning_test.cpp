@@ -122,7 +122,7 @@ TEST_CASE("a cone fit's gain is the fall in the mean residual, and its prospects
 
   ConeFit cone(5);
   cone.draw_targets(points, {100'000, 64}, random);  // So many that each point has its own weight.
-  for (std::size_t point = 0; point < lane_count; ++point) {
+  for (std::size_t point = 0; point < floats_per_batch; ++point) {
     cone.add(63, spectra[63]);
     cone.remove(63);
     cone.find_faces();

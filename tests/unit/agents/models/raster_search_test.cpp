@@ -42,14 +42,14 @@ TEST_CASE("the Gaussian process and expected improvement match scikit-learn's") 
   double incumbent = -HUGE_VAL;
   for (const auto& row : expected) incumbent = std::max(incumbent, row["mean"]);
   const PointBlocks inputs = inputs_of(expected);
-  REQUIRE(expected.size() > lane_count);
+  REQUIRE(expected.size() > floats_per_batch);
   for (std::size_t i = 0; i < expected.size(); ++i) {
     CAPTURE(i);
     const auto& row = expected[i];
-    const GaussianProcess::Kernel kernel = process.kernel(inputs.block(i / lane_count));
+    const GaussianProcess::Kernel kernel = process.kernel(inputs.block(i / floats_per_batch));
     // The kernel is in single precision.
-    CHECK(std::abs(process.mean(kernel)[i % lane_count] - row["mean"]) < 1e-5);
-    CHECK(std::abs(process.sd(kernel)[i % lane_count] - row["sd"]) < 1e-5);
+    CHECK(std::abs(process.mean(kernel)[i % floats_per_batch] - row["mean"]) < 1e-5);
+    CHECK(std::abs(process.sd(kernel)[i % floats_per_batch] - row["sd"]) < 1e-5);
     CHECK(expected_improvement(row["mean"] - incumbent - 0.01, row["sd"]) ==
           Approx(row["ei"]).epsilon(1e-9));
   }
@@ -82,10 +82,10 @@ TEST_CASE("the pruned search of a reward surface finds what evaluating every poi
     BestPoint best(unsampled);
     for (std::size_t block = 0; block < surface.inputs().blocks(); ++block) {
       const GaussianProcess::Kernel kernel = process.kernel(surface.inputs().block(block));
-      const Lanes means = process.mean(kernel);
-      const Lanes sds = process.sd(kernel);
-      for (std::size_t lane = 0; lane < lane_count; ++lane) {
-        best.offer(block * lane_count + lane, improvement(means[lane], sds[lane]));
+      const FloatBatch means = process.mean(kernel);
+      const FloatBatch sds = process.sd(kernel);
+      for (std::size_t lane = 0; lane < floats_per_batch; ++lane) {
+        best.offer(block * floats_per_batch + lane, improvement(means[lane], sds[lane]));
       }
     }
     point = surface.highest(improvement, unsampled).point;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sim/errors.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/metric.hpp"
 #include "sim/raster/condition.hpp"
 #include "tests/support/catch.hpp"

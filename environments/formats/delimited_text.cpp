@@ -1,0 +1,311 @@
+#include "environments/formats/delimited_text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include <csv.h>
+#include <fast_float/fast_float.h>
+#include <fmt/core.h>
+
+#include "environments/formats/cell_text.hpp"
+#include "environments/formats/short_decimal.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/interruption.hpp"
+
+namespace sortie {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+/// Takes from `text` up to the first `mark`, and drops the mark.
+std::string_view take_until(char mark, std::string_view& text) {
+  const std::string_view taken = text.substr(0, text.find(mark));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
+}
+
+/// A carriage return alone also ends a line.
+std::shared_ptr<const std::string> with_line_feeds(std::string& bytes) {
+  for (std::size_t at = bytes.find('\r'); at != npos; at = bytes.find('\r', at + 1)) {
+    if (bytes[at + 1] != '\n') bytes[at] = '\n';
+  }
+  return std::make_shared<const std::string>(std::move(bytes));
+}
+
+/// Those outside quotes. A run of spaces counts once.
+std::size_t count_separators(std::string_view line, char separator) {
+  if (line.find(separator) == npos) return 0;
+  std::size_t count = 0;
+  bool is_quoted = false;
+  char previous = 0;
+  for (const char letter : line) {
+    is_quoted ^= letter == '"';
+    count += !is_quoted && letter == separator && !(letter == ' ' && previous == ' ');
+    previous = letter;
+  }
+  return count;
+}
+
+/// The candidate that cuts the most of the first lines into the same number of cells. Ties go to
+/// those that are rarest inside a cell, and spaces need twice the support of any other.
+char find_separator(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (std::size_t size = 0;
+       !text.empty() && lines.size() < 200 && (size < 1 << 15 || lines.size() < 8);) {
+    const std::string_view line = trimmed(take_until('\n', text), " \r");
+    if (!line.empty() && !line.starts_with("# ")) lines.push_back(line);
+    size += line.size();
+  }
+  char best = ',';
+  std::size_t most_support = 0;
+  for (const char candidate : std::string_view("\t;|, ")) {
+    std::map<std::size_t, std::size_t> support;
+    for (const std::string_view line : lines) {
+      const std::size_t count = count_separators(line, candidate);
+      if (count == 0 || (support[count] += candidate == ' ' ? 1 : 2) <= most_support) continue;
+      most_support = support[count];
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+/// One row through libcsv, fed a line at a time. libcsv is several times slower than a plain split,
+/// so only rows with quotes come this way.
+class QuotedRow {
+ public:
+  QuotedRow(char separator, unsigned char options) {
+    csv_init(&parser_, options);
+    csv_set_delim(&parser_, separator);
+    csv_set_blk_size(&parser_, 1 << 16);
+  }
+  QuotedRow(const QuotedRow&) = delete;
+  QuotedRow& operator=(const QuotedRow&) = delete;
+  ~QuotedRow() { csv_free(&parser_); }
+
+  /// False if the quoting is malformed.
+  bool feed(std::string_view line) { return parse(line) && parse("\n"); }
+
+  std::vector<std::string> cells;
+  bool is_complete = false;
+
+ private:
+  bool parse(std::string_view text) {
+    const auto on_cell = [](void* cell, std::size_t size, void* self) {
+      static_cast<QuotedRow*>(self)->cells.emplace_back(static_cast<const char*>(cell), size);
+    };
+    const auto on_row = [](int, void* self) { static_cast<QuotedRow*>(self)->is_complete = true; };
+    return csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this) == text.size();
+  }
+
+  csv_parser parser_{};
+};
+
+}  // namespace
+
+DelimitedText::DelimitedText(std::string name, std::string bytes, std::string_view decimal)
+    : name_(std::move(name)), text_(with_line_feeds(bytes)), unread_(*text_) {
+  if (unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
+  if (unread_.substr(0, 12).find('\0') != npos) {
+    throw InputError(name_ + ": is not UTF-8 text. Save a workbook or UTF-16 file as CSV UTF-8");
+  }
+  separator_ = find_separator(unread_);
+  if (!decimal.empty()) decimal_mark_ = decimal == "," ? Mark::comma : Mark::point;
+}
+
+std::string_view DelimitedText::take_line() {
+  if (++lines_taken_ % 256 == 0) throw_if_interrupted();
+  return trimmed(take_until('\n', unread_), " \r");
+}
+
+inline std::string_view DelimitedText::without_blanks(std::string_view line) const {
+  const std::array blanks{' ', '\t', '\r', separator_};
+  return trimmed(line, {blanks.data(), blanks.size()});
+}
+
+bool DelimitedText::next() {
+  while (!unread_.empty()) {
+    row_ = take_line();
+    line_ = lines_taken_;
+    cells_.clear();
+    unquoted_.reset();
+    if (row_.starts_with("```")) continue;  // The fence around a table pasted from Markdown.
+    if (row_.find('"') != npos) unquote();
+    if (unquoted_ ? filled_cells() > 0 : !without_blanks(row_).empty()) return true;
+  }
+  return false;
+}
+
+std::size_t DelimitedText::most_rows_left() const {
+  std::size_t rows = 0;
+  for (std::string_view rest = unread_; !rest.empty();) {
+    rows += !without_blanks(take_until('\n', rest)).empty();
+  }
+  return rows;
+}
+
+// A stray quote is forgiven within one line. It must never swallow the rows that follow.
+void DelimitedText::unquote() {
+  std::optional<QuotedRow> row(std::in_place, separator_, 0);
+  row->feed(row_);
+  if (!row->is_complete) {
+    bool is_sound = row.emplace(separator_, CSV_STRICT).feed(row_);
+    while (is_sound && !row->is_complete && !unread_.empty()) is_sound = row->feed(take_line());
+    if (!row->is_complete) fail("a quote opens here and is not closed at the end of its cell");
+  }
+  unquoted_ = std::make_shared<const std::vector<std::string>>(std::move(row->cells));
+}
+
+std::span<const std::string_view> DelimitedText::cells() {
+  if (!cells_.empty()) return cells_;
+  if (unquoted_) {
+    for (const std::string& cell : *unquoted_) cells_.push_back(trimmed(cell));
+  } else {
+    const char separator = separator_;
+    for (const char *at = row_.data(), *end = at + row_.size();; ++at) {
+      const char* const first = at;
+      while (at != end && *at != separator) ++at;
+      const std::string_view cell = trimmed({first, at}, " \t");
+      cells_.emplace_back(cell.data(), cell.size());
+      if (at == end) break;
+    }
+  }
+  if (separator_ == ' ') std::erase(cells_, "");
+  return cells_;
+}
+
+std::size_t DelimitedText::filled_cells() {
+  if (cells_.empty() && !unquoted_ && separator_ != ' ') {
+    const std::string_view filled = without_blanks(row_);
+    return std::count(row_.data(), filled.data() + filled.size(), separator_) + 1;
+  }
+  std::size_t count = cells().size();
+  while (count > 0 && cells_[count - 1].empty()) --count;
+  return count;
+}
+
+// Where the number at `first` ends; null if it is none, or could be a group of thousands.
+inline const char* DelimitedText::read_plain(const char* first, const char* last,
+                                             double& number) const {
+  const bool has_commas = has_decimal_commas();
+  const auto [stop, error] = fast_float::from_chars_advanced(
+      first, last, number, fast_float::parse_options(fast_float::general, has_commas ? ',' : '.'));
+  if (error != std::errc() || !std::isfinite(number)) return nullptr;
+  const bool is_settled = decimal_mark_ == Mark::point || has_commas;
+  return is_settled || stop - first < 5 || stop[-4] != '.' ? stop : nullptr;
+}
+
+bool DelimitedText::plain_numbers(std::vector<double>& numbers) {
+  numbers.clear();
+  const char* at = row_.data();
+  const char* const end = at + row_.size();
+  const char separator = separator_;
+  const char mark = has_decimal_commas() ? ',' : '.';
+  const bool is_settled = has_decimal_commas() || decimal_mark_ == Mark::point;
+  while (at != end) {
+    while (end - at > 8) {
+      const ShortDecimal number = read_short_decimal(at, mark);
+      if (number.length == 0 || at[number.length] != separator) break;
+      if (number.decimals == 3 && !is_settled) return false;
+      numbers.push_back(number.value);
+      at += number.length + 1;
+    }
+    while (at != end && *at == ' ') ++at;
+    if (at == end) break;
+    double number = 0;
+    at = read_plain(at, end, number);
+    if (at == nullptr) return false;
+    numbers.push_back(number);
+    if (at == end) return true;
+    if (*at++ != separator) return false;
+  }
+  numbers.push_back(NAN);
+  return true;
+}
+
+void DelimitedText::numbers(std::vector<double>& numbers) {
+  if (plain_numbers(numbers)) return;
+  numbers.resize(cells().size());
+  for (std::size_t column = 0; column < numbers.size(); ++column) numbers[column] = number(column);
+}
+
+// Looks for numbers that only one convention explains. Failing those, a point is taken as decimal
+// where commas or spaces separate the cells, and so is any mark that only ever precedes "000".
+DelimitedText::Mark DelimitedText::decimal_mark_in_use() const {
+  constexpr std::size_t enough = 20;
+  std::size_t points = 0;
+  std::size_t commas = 0;
+  std::size_t round_points = 0;
+  std::size_t round_commas = 0;
+  std::size_t other_doubts = 0;
+  DelimitedText scout = *this;
+  scout.unread_ = *text_;
+  scout.lines_taken_ = 0;
+  while (points + commas < enough && (other_doubts > 0 || round_points + round_commas < enough) &&
+         scout.next()) {
+    for (const std::string_view cell : scout.cells()) {
+      if (cell.find_first_of(".,") == npos) continue;
+      const auto [as_point, as_comma] = read_number(cell);
+      points += as_point && !as_comma;
+      commas += as_comma && !as_point;
+      if (!as_point || !as_comma) continue;
+      if (cell.find('.') != npos && (separator_ == ',' || separator_ == ' ')) {
+        ++points;
+      } else {
+        ++(cell.ends_with(".000")   ? round_points
+           : cell.ends_with(",000") ? round_commas
+                                    : other_doubts);
+      }
+    }
+  }
+  if (points + commas + other_doubts == 0 && round_points + round_commas > 3) {
+    points = round_points;
+    commas = round_commas;
+  }
+  if ((points > 0) == (commas > 0)) return Mark::unknown;
+  return points > 0 ? Mark::point : Mark::comma;
+}
+
+std::optional<double> DelimitedText::try_number(std::size_t column) {
+  const std::string_view cell = cells()[column];
+  if (cell.empty()) return NAN;
+  const char* const end = cell.data() + cell.size();
+  if (double number = 0; read_plain(cell.data(), end, number) == end) return number;
+
+  const auto [as_point, as_comma] = read_number(cell);
+  if (!as_comma || as_point == as_comma || std::isnan(*as_comma)) return as_point;
+  if (decimal_mark_ == Mark::unknown) decimal_mark_ = decimal_mark_in_use();
+  if (!as_point) return as_comma;
+  if (decimal_mark_ == Mark::unknown) {
+    fail(fmt::format(
+        R"({} may mean {} or {}, and the file's other numbers do not tell. Save it without )"
+        R"(thousands separators, or set decimal = "." or decimal = ",")",
+        shown(cell), *as_point, *as_comma));
+  }
+  return decimal_mark_ == Mark::point ? as_point : as_comma;
+}
+
+double DelimitedText::number(std::size_t column, std::string_view heading) {
+  const std::optional<double> number = try_number(column);
+  if (number && !std::isinf(*number)) return *number;
+  fail(fmt::format("column {}: found {}, expected a finite number",
+                   heading.empty() ? std::to_string(column + 1) : std::string(heading),
+                   shown(cells()[column])));
+}
+
+void DelimitedText::fail(std::string_view problem) const {
+  throw InputError(fmt::format("{}:{}: {}", name_, line_, problem));
+}
+
+void DelimitedText::fail_as_ragged(std::size_t expected, std::string_view model) {
+  const bool is_long = filled_cells() > expected;
+  const char* cause = "";
+  if (is_long && separator_ == ',') cause = " Commas inside a number or a name need quotes.";
+  if (!is_long && most_rows_left() == 0) cause = " The file seems to be cut short.";
+  fail(fmt::format("found {}, but {} has {}.{}", counted(filled_cells(), "cell"), model, expected,
+                   cause));
+}
+
+}  // namespace sortie

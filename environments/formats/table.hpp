@@ -1,0 +1,60 @@
+// Delimited text with named columns. It finds the header below any title rows, and refuses rows
+// that do not fit it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "environments/formats/delimited_text.hpp"
+
+namespace sortie {
+
+class Table {
+ public:
+  /// The header is the first row with the most of the `expected` names. Where none is given or
+  /// found, it is the row of names that best fits the numbers below it.
+  explicit Table(DelimitedText text, const std::vector<std::string>& expected = {});
+
+  /// As written. A row of units below the header is joined on, as in "x (mm)".
+  const std::vector<std::string>& headings() const { return headings_; }
+  /// Those of the other columns that have one.
+  std::vector<std::string> headings_besides(std::initializer_list<std::size_t> columns) const;
+  /// The rows above the header, as one text.
+  const std::string& title() const { return title_; }
+
+  /// Blind to letter case. Fails if two columns have the name.
+  std::optional<std::size_t> find(std::string_view heading) const;
+  /// As `find`, but fails if there is none, listing those that there are.
+  std::size_t column(std::string_view heading) const;
+
+  /// Moves to the next row. Fails if it is ragged, or if the table turns out to have no rows.
+  bool next();
+  std::string_view cell(std::size_t column) { return text_.cells()[column]; }
+  /// NaN for a missing value. Fails on text.
+  double number(std::size_t column);
+  /// Fails on text and on a missing value.
+  double required_number(std::size_t column);
+
+  /// The row as `DelimitedText::plain_numbers` read it; empty if it did not.
+  std::span<const double> plain_numbers() const { return numbers_; }
+  DelimitedText& text() { return text_; }
+
+  /// Fails with "file:line: column NAME: found <the cell>, expected <allowed>".
+  [[noreturn]] void expected(std::size_t column, std::string_view allowed);
+  [[noreturn]] void fail_at_header(std::string_view problem) const;
+
+ private:
+  void join_units();
+
+  DelimitedText text_;
+  std::string title_;
+  std::vector<std::string> headings_;
+  std::vector<std::string> keys_;  ///< The headings folded, without units.
+  std::size_t header_line_ = 0;
+  std::size_t rows_ = 0;
+  std::vector<double> numbers_;
+};
+
+}  // namespace sortie

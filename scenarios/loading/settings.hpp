@@ -1,0 +1,132 @@
+// A scenario's sections as they stand at one sweep point after another. A section is read once for
+// each form that the sweep gives it, however many points share that form.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "scenarios/loading/sweep.hpp"
+#include "sim/system/input_files.hpp"
+#include "sim/policy.hpp"
+#include "sim/random.hpp"
+#include "sim/config/registry.hpp"
+
+namespace sortie {
+
+/// A policy of the scenario, configured for one sweep point.
+template <class Maker>
+struct ConfiguredPolicy {
+  Purpose purpose;  ///< Of its own random stream.
+  std::shared_ptr<const Maker> maker;
+};
+
+class Settings {
+ public:
+  Settings(const Scenario& scenario, const Sweep& sweep, InputFiles& files);
+
+  /// Sections and references from the previous point become invalid.
+  void move_to(std::size_t point);
+
+  std::uint64_t seed();
+
+  /// A top-level key or table, to read or to fail at. It holds nothing if the scenario lacks it.
+  Section section(const std::string& name);
+
+  /// A top-level table read as `Options`. Ask for one table with one type only.
+  template <Declares Options>
+  std::shared_ptr<const Options> options(const std::string& name) {
+    Form& found = form(subtree({name}));
+    if (!found.product) {
+      Value resolved;
+      found.product = std::make_shared<Options>(read_options<Options>(found.section, &resolved));
+      note_resolved(subtree({name}), resolved);
+    }
+    return std::static_pointer_cast<const Options>(found.product);
+  }
+
+  /// The registry's entry for `environment.type`.
+  const Entry& environment_entry();
+
+  /// `Interface` is the interface of the entry's family.
+  template <class Interface>
+  std::shared_ptr<const Interface> environment() {
+    return std::static_pointer_cast<const Interface>(
+        component(subtree({"environment"}), Role::environment, ""));
+  }
+
+  /// The scenario's policies, each checked against a briefing like the one that it will get.
+  template <class Interface, class Maker = PolicyMaker<Interface>>
+  std::vector<ConfiguredPolicy<Maker>> policies(const typename Interface::Briefing& briefing) {
+    std::vector<ConfiguredPolicy<Maker>> configured;
+    for (Subtree* each : policy_subtrees_) {
+      configured.push_back(policy<Interface, Maker>(*each, briefing));
+    }
+    return configured;
+  }
+
+  /// A table elsewhere in the scenario that names a policy or an environment by its `type`.
+  template <class Interface, class Maker = PolicyMaker<Interface>>
+  ConfiguredPolicy<Maker> policy_at(const KeyPath& path, const typename Interface::Briefing& briefing) {
+    return policy<Interface, Maker>(subtree(path), briefing);
+  }
+  template <class Interface>
+  std::shared_ptr<const Interface> environment_at(const KeyPath& path) {
+    return std::static_pointer_cast<const Interface>(
+        component(subtree(path), Role::environment, Interface::family));
+  }
+
+  /// Whether a case or the sweep changes this key, such as "mission.long_dwell".
+  bool varies(std::string_view key) const { return !sweep_.axes_touching(split_key(key)).empty(); }
+
+  /// The scenario, with the defaults of all that has been read filled in.
+  Value resolved_scenario() const;
+
+  /// By the key of a policy or environment: the checksums of the plug-ins that supplied it.
+  std::map<KeyPath, std::set<std::string>> plug_in_code() const;
+
+ private:
+  /// One form of a subtree: its value under some overrides, and what was made of it.
+  struct Form {
+    std::unique_ptr<Value> value;
+    Section section;
+    const Entry* entry = nullptr;
+    std::shared_ptr<const void> product = {};
+  };
+
+  /// A table of the scenario that is read as a whole.
+  struct Subtree {
+    KeyPath path;
+    std::vector<std::size_t> axes;
+    bool type_varies = false;
+    std::unordered_map<std::size_t, Form> forms = {};
+    Value resolved = {};
+    std::set<std::string> code = {};
+  };
+
+  template <class Interface, class Maker>
+  ConfiguredPolicy<Maker> policy(Subtree& subtree, const typename Interface::Briefing& briefing) {
+    auto maker =
+        std::static_pointer_cast<const Maker>(component(subtree, Role::policy, Interface::family));
+    maker->check(form(subtree).section, briefing);
+    return {Purpose("policy").of(subtree.path.back()), std::move(maker)};
+  }
+
+  Subtree& subtree(const KeyPath& path);
+  Form& form(Subtree& subtree);
+  const Entry& entry(Subtree& subtree, Role role, std::string_view family);
+  std::shared_ptr<const Component> component(Subtree& subtree, Role role, std::string_view family);
+  void note_resolved(Subtree& subtree, const Value& resolved);
+
+  const Scenario& scenario_;
+  const Sweep& sweep_;
+  InputFiles& files_;
+  std::size_t point_ = 0;
+  std::map<KeyPath, Subtree> subtrees_;
+  std::vector<Subtree*> policy_subtrees_;
+};
+
+}  // namespace sortie

@@ -1,0 +1,247 @@
+#include "scenarios/loading/study.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "analysis/statistics/design.hpp"
+#include "scenarios/loading/plug_ins.hpp"
+#include "scenarios/loading/study_options.hpp"
+#include "scenarios/loading/swept_keys.hpp"
+#include "scenarios/worlds/worlds.hpp"
+#include "sim/system/build.hpp"
+#include "sim/config/errors.hpp"
+#include "sim/system/interruption.hpp"
+#include "sim/config/value_text.hpp"
+
+namespace sortie {
+namespace {
+
+constexpr std::size_t most_policies = 1000;
+constexpr std::size_t most_missions = 10'000'000'000;
+
+std::vector<std::string> keys_of(const Value& table) {
+  std::vector<std::string> keys;
+  for (const Value::Field& field : table.table()) keys.push_back(field.key);
+  return keys;
+}
+
+void check_name(const Section& at, const std::string& name, const std::vector<std::string>& allowed,
+                const char* what) {
+  if (std::ranges::count(allowed, name) > 0) return;
+  at.fail(fmt::format("unknown {} `{}`. {}", what, name, suggestion(name, allowed)));
+}
+
+/// Checks the first part of every key, whether it is written, swept or set by a case.
+void check_top_level(const Section& root, const Sweep& sweep, std::span<const World> candidates) {
+  std::vector<std::string> known{"title",    "seed",  "trials", "environment",
+                                 "policies", "sweep", "cases"};
+  std::map<std::string, std::string> table_by_option;
+  for (const World& world : candidates) {
+    for (const World::Table& table : world.tables) {
+      if (std::ranges::count(known, table.name) == 0) known.push_back(table.name);
+      for (const Option& option : table.options) table_by_option.emplace(option.name, table.name);
+    }
+  }
+  const auto check = [&](const Section& at, const std::string& key) {
+    if (table_by_option.contains(key) && std::ranges::count(known, key) == 0) {
+      at.fail(fmt::format("unknown key. Did you mean `{}.{}`?", table_by_option.at(key), key));
+    }
+    check_name(at, key, known, "key");
+  };
+  for (const std::string& key : keys_of(root.value())) check(root[key], key);
+  for (const Sweep::Override& key : sweep.keys())
+    check({*key.value, join_key(key.path)}, key.path.front());
+}
+
+void check_labels(const Section& table) {
+  for (const std::string& name : keys_of(table.value())) {
+    if (name.empty() || std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) {
+      table[name].fail("a name must not be empty or hold control characters");
+    }
+  }
+}
+
+void check_policy_names(const Section& policies, const Sweep& sweep) {
+  const Value& table = policies.value();
+  if (!table.is<Value::Table>() || table.table().empty() || table.table().size() > most_policies) {
+    policies.expected("from 1 to 1,000 tables such as [policies.random]");
+  }
+  check_labels(policies);
+  const std::vector<std::string> names = keys_of(table);
+  for (const Sweep::Override& key : sweep.keys()) {
+    if (key.path.front() != "policies") continue;
+    check_name({*key.value, join_key(key.path)}, key.path[1], names, "policy");
+  }
+}
+
+/// The resolved title, seed and trials.
+Value read_study_options(const Value& tree) {
+  Value written = Value::Table{};
+  for (const Option& option : describe_options<StudyOptions>()) {
+    if (const Value* value = tree.find(option.name)) written.field(option.name) = *value;
+  }
+  Value resolved;
+  read_options<StudyOptions>({written, ""}, &resolved);
+  return resolved;
+}
+
+/// Records which code makes each policy's rows, and which plug-ins shape all rows.
+void note_code(Catalog& catalog, const Settings& settings) {
+  catalog.build = build_identity();
+  for (const std::string& name : catalog.policies()) catalog.policy_code[name] = catalog.build;
+  for (const auto& [path, checksums] : settings.plug_in_code()) {
+    std::string& code = path.front() == "policies"
+                            ? catalog.policy_code[path.back()]
+                            : catalog.inputs["the code of " + join_key(path)];
+    code += fmt::format("{}{}", code.empty() ? "" : " with ", fmt::join(checksums, ", "));
+  }
+  for (const Entry* metric : Registry::instance().all(Role::metric)) {
+    if (metric->code_checksum.empty()) continue;
+    catalog.inputs["the code of " + metric->about.name] = metric->code_checksum;
+  }
+}
+
+const World& world_of(Settings& settings) {
+  const std::string& family = settings.environment_entry().family;
+  const auto world = std::ranges::find(worlds(), family, &World::name);
+  if (world != worlds().end()) return *world;
+  settings.section("environment")["type"].fail(
+      fmt::format("no mission runs in a `{}` world", family));
+}
+
+/// A worker is another process, and can load only what came from a shared library.
+void check_code_reaches_workers(const Section& root, const Settings& settings) {
+  for (const auto& [path, checksums] : settings.plug_in_code()) {
+    for (const std::string& checksum : checksums) {
+      if (std::ranges::count(loaded_plug_ins(), checksum, &PlugIn::checksum) > 0) continue;
+      Section place = root;
+      for (const std::string& key : path) place = place[key];
+      place.fail(
+          "a Python policy cannot run on SimGrid, which [relay] and `engine = \"simgrid\"` need. "
+          "Leave those out, or write it as a C++ plug-in");
+    }
+  }
+}
+
+std::unique_ptr<Simulation> prepare_point(const World& world, Settings& settings, const Grid& grid,
+                                          std::size_t point) try {
+  throw_if_interrupted();
+  settings.move_to(point);
+  if (settings.environment_entry().family != world.name) {
+    settings.section("environment")["type"].expected(
+        fmt::format("a {} environment, as at the first point", world.name));
+  }
+  return world.prepare(settings);
+} catch (const InputError& error) {
+  if (point == 0) throw;
+  throw InputError(fmt::format("{}\n  (at the sweep point {})", error.what(), grid.label(point)));
+}
+
+}  // namespace
+
+Study::Study(Scenario scenario, InputFiles::Checksums inputs) : scenario_(std::move(scenario)) {
+  const Section root(scenario_.tree(), "", {});
+  const Sweep sweep(scenario_);
+  const Grid& grid = sweep.grid();
+  check_top_level(root, sweep, worlds());
+  check_policy_names(root["policies"], sweep);
+  if (!root["cases"].value().is_null()) check_labels(root["cases"]);
+
+  Value resolved = read_study_options(scenario_.tree());
+  const std::size_t missions = static_cast<std::size_t>(resolved["trials"].number()) *
+                               grid.points() * root["policies"].value().table().size();
+  if (missions > most_missions) {
+    root["trials"].fail(fmt::format("the study has {}; the limit is {}",
+                                    counted(missions, "mission"),
+                                    counted(most_missions, "mission")));
+  }
+
+  InputFiles files(scenario_.folder(), std::move(inputs));
+  Settings settings(scenario_, sweep, files);
+  const World& world = world_of(settings);
+  check_top_level(root, sweep, {&world, 1});
+  for (std::size_t point = 0; point < grid.points(); ++point) {
+    simulations_.push_back(prepare_point(world, settings, grid, point));
+    if (point == 0) catalog_.tables = simulations_.front()->tables();
+    if (simulations_.back()->tables() != catalog_.tables) {
+      root["cases"].fail(
+          fmt::format("every point must give the same columns, but {} differs from {}; name the "
+                      "same targets at each",
+                      grid.label(point), grid.label(0)));
+    }
+  }
+  if (std::ranges::any_of(simulations_, [](auto& each) { return each->traits().needs_simgrid; })) {
+    check_code_reaches_workers(root, settings);
+  }
+
+  const Value tables = settings.resolved_scenario();
+  for (const Value::Field& field : tables.table()) resolved.field(field.key) = field.value;
+  catalog_.set_scenario(std::move(resolved));
+  catalog_.world = world.name;
+  catalog_.folder = std::filesystem::absolute(scenario_.folder() / ".").lexically_normal();
+  catalog_.inputs = files.checksums();
+  note_code(catalog_, settings);
+  catalog_.swept_keys = label_swept_keys(catalog_, world);
+  gather_traits();
+  check_question();
+}
+
+void Study::gather_traits() {
+  constexpr std::size_t most_noted = 24;
+  std::set<std::vector<std::string>> noted;
+  catalog_.is_one_mission = true;
+  for (const auto& simulation : simulations_) {
+    Simulation::Traits traits = simulation->traits();
+    catalog_.is_fixed_world |= traits.is_fixed_world;
+    catalog_.is_one_mission &= traits.is_one_mission;
+    catalog_.unranked_metrics.merge(traits.unranked_metrics);
+    if (traits.insists_on_metrics) catalog_.required_metrics = traits.verdict_metrics;
+    if (catalog_.verdict_metrics.empty() || traits.insists_on_metrics) {
+      catalog_.verdict_metrics = std::move(traits.verdict_metrics);
+    }
+    for (const Environment* environment : traits.environments) {
+      if (noted.size() > most_noted || !noted.insert(environment->notes).second) continue;
+      const std::vector<std::string> rest{"Further sweep points read other data."};
+      const std::vector<std::string>& lines = noted.size() > most_noted ? rest : environment->notes;
+      catalog_.notes.insert(catalog_.notes.end(), lines.begin(), lines.end());
+    }
+  }
+  std::erase_if(catalog_.verdict_metrics,
+                [&](const std::string& name) { return catalog_.unranked_metrics.contains(name); });
+}
+
+void Study::check_question() {
+  const Section analysis = Section(scenario_.tree(), "")["analysis"];
+  const std::vector<Factor> factors = factors_of(catalog_, {});
+  if (const Section by = analysis["by"]; !by.value().is_null()) {
+    std::vector<std::string> names;
+    names.reserve(factors.size());
+    for (const Factor& factor : factors) names.push_back(factor.name);
+    check_name(by, by.value().text(), names, "thing to compare");
+  }
+  if (const Section baseline = analysis["baseline"]; !baseline.value().is_null()) {
+    const std::string name = to_label(baseline.value());
+    const std::string by =
+        analysis["by"].value().is_null() ? default_factor(catalog_) : analysis["by"].value().text();
+    const Factor& compared = *std::ranges::find(factors, by, &Factor::name);
+    std::vector<std::string> allowed = catalog_.policies();
+    if (by != "policy") {
+      for (const Factor::Level& level : compared.levels) allowed.push_back(to_label(level.value));
+    }
+    // `--set` may have pinned the key to another value.
+    const bool is_value = by != "policy" && (compared.levels.size() == 1 || compared.match(name));
+    if (!is_value)
+      check_name(baseline, name, allowed, by == "policy" ? "policy" : "policy or value");
+  }
+  if (const Section metric = analysis["metric"]; !metric.value().is_null()) {
+    std::vector<std::string> names;
+    for (const Column& column : catalog_.tables.front().columns) names.push_back(column.name);
+    check_name(metric, metric.value().text(), names, "metric");
+    catalog_.verdict_metrics = {metric.value().text()};
+  }
+}
+
+}  // namespace sortie

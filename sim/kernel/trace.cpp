@@ -1,0 +1,30 @@
+#include "sim/kernel/trace.hpp"
+
+#include <cmath>
+
+namespace sortie {
+
+Value Event::to_value() const {
+  Value::Table fields{{"time", to_seconds(time)}, {"event", kind}};
+  if (!rover.empty()) fields.push_back({"rover", rover});
+  if (site) fields.push_back({"site", *site});
+  if (!cue.is_null()) fields.push_back({"cue", cue});
+  if (!std::isnan(score)) fields.push_back({"score", score});
+  if (!std::isnan(threshold)) fields.push_back({"threshold", threshold});
+  if (!decision.empty()) fields.push_back({"decision", decision});
+  if (!reading.is_null()) fields.push_back({"reading", reading});
+  if (time_left) fields.push_back({"time_left", to_seconds(*time_left)});
+  if (samples_left) fields.push_back({"samples_left", *samples_left});
+  if (!detail.is_null()) fields.insert(fields.end(), detail.table().begin(), detail.table().end());
+  return fields;
+}
+
+bool Trace::admits(std::string_view topic) {
+  for (auto& [name, count] : counts_) {
+    if (name == topic) return count++ < limit_;
+  }
+  counts_.emplace_back(topic, 1);
+  return limit_ > 0;
+}
+
+}  // namespace sortie

@@ -1,0 +1,107 @@
+// Eight single-precision numbers that are computed on as one, so that a model scores eight points
+// at a time. Every operation is plain IEEE arithmetic, which gives the same bits on any machine.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <numbers>
+#include <span>
+
+namespace sortie {
+
+// The overloads below join these instead of hiding them.
+using std::exp;
+using std::log;
+using std::sqrt;
+
+constexpr std::size_t floats_per_batch = 8;
+constexpr float float_infinity = std::numeric_limits<float>::infinity();
+
+using FloatBatch = float __attribute__((vector_size(4 * floats_per_batch)));
+/// Also the result of a comparison: all ones where it holds.
+using IntegerBatch = std::int32_t __attribute__((vector_size(4 * floats_per_batch)));
+
+inline FloatBatch float_batch(float value) { return value - FloatBatch{}; }
+inline FloatBatch larger(FloatBatch a, FloatBatch b) { return a > b ? a : b; }
+inline FloatBatch smaller(FloatBatch a, FloatBatch b) { return a < b ? a : b; }
+
+inline bool any(IntegerBatch holds) {
+  using Words = std::uint64_t __attribute__((vector_size(4 * floats_per_batch)));
+  const auto words = std::bit_cast<Words>(holds);
+  return (words[0] | words[1] | words[2] | words[3]) != 0;
+}
+
+inline float sum_of(FloatBatch x) {
+  return ((x[0] + x[4]) + (x[1] + x[5])) + ((x[2] + x[6]) + (x[3] + x[7]));
+}
+
+inline float greatest(FloatBatch x) {
+  float most = x[0];
+  for (std::size_t lane = 1; lane < floats_per_batch; ++lane) most = x[lane] > most ? x[lane] : most;
+  return most;
+}
+
+inline FloatBatch sqrt(FloatBatch x) {
+  for (std::size_t lane = 0; lane < floats_per_batch; ++lane) x[lane] = sqrt(x[lane]);
+  return x;
+}
+
+/// Σ weights[i] · values[i], over the weights.
+inline FloatBatch weighted_sum(std::span<const float> weights, std::span<const FloatBatch> values) {
+  FloatBatch sums[4] = {};
+  std::size_t i = 0;
+  for (; i + 4 <= weights.size(); i += 4) {
+    for (std::size_t k = 0; k < 4; ++k) sums[k] += weights[i + k] * values[i + k];
+  }
+  for (; i < weights.size(); ++i) sums[0] += weights[i] * values[i];
+  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
+/// For x ≤ 0. It levels off at e^−60, which keeps later products clear of slow subnormals.
+inline FloatBatch exp(FloatBatch x) {
+  constexpr float rounder = 0x1.8p23F;  // Adding it leaves the nearest integer in the low bits.
+  const FloatBatch power = larger(x, float_batch(-60)) * std::numbers::log2e_v<float>;
+  const FloatBatch whole = power + rounder;
+  const FloatBatch r = (power - (whole - rounder)) * std::numbers::ln2_v<float>;
+  const FloatBatch r2 = r * r;
+  const FloatBatch series = (1 + r) + r2 * ((1.F / 2 + r * (1.F / 6)) +
+                                       r2 * (1.F / 24 + r * (1.F / 120) + r2 * (1.F / 720)));
+  return std::bit_cast<FloatBatch>(std::bit_cast<IntegerBatch>(series) +
+                              (std::bit_cast<IntegerBatch>(whole) << 23));
+}
+
+/// A sum of logarithms, kept as a product with a separate exponent so that it takes one logarithm
+/// in all and cannot overflow.
+class LogSum {
+ public:
+  /// Requires factor > 0.
+  void add_log_of(FloatBatch factor) {
+    constexpr std::int32_t root_half = 0x3f3504f3;
+    const auto bits = std::bit_cast<IntegerBatch>(mantissa_ * factor);
+    const IntegerBatch exponent = (bits - root_half) >> 23;
+    exponent_ += exponent;
+    mantissa_ = std::bit_cast<FloatBatch>(bits - (exponent << 23));
+  }
+
+  FloatBatch value() const {
+    const FloatBatch s = (mantissa_ - 1) / (mantissa_ + 1);
+    const FloatBatch s2 = s * s;
+    return __builtin_convertvector(exponent_, FloatBatch) * std::numbers::ln2_v<float> +
+           s * (2 + s2 * (2.F / 3 + s2 * (2.F / 5 + s2 * (2.F / 7))));
+  }
+
+ private:
+  FloatBatch mantissa_ = float_batch(1);  ///< From √½ to √2.
+  IntegerBatch exponent_ = {};
+};
+
+inline FloatBatch log(FloatBatch x) {
+  LogSum sum;
+  sum.add_log_of(x);
+  return sum.value();
+}
+
+}  // namespace sortie
