@@ -4,6 +4,7 @@ project(sortie VERSION 0.1.0 LANGUAGES CXX
 
 option(SORTIE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SORTIE_BUILD_PYTHON "Build the Python package, if pybind11 is found" ${PROJECT_IS_TOP_LEVEL})
+option(SORTIE_UNITY_BUILD "Compile each folder as one file" ON)
 option(SORTIE_WARNINGS_AS_ERRORS "Fail the build on any warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

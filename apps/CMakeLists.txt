@@ -2,15 +2,15 @@ file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 list(FILTER command_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(sortie_commands STATIC ${command_sources})
 target_link_libraries(sortie_commands PUBLIC sortie::sortie PRIVATE CLI11::CLI11)
-# Parsing a command line is no hot path, and CLI11 is slow to optimise.
-set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# The commands only call the library, and CLI11 is slow to optimise.
+target_compile_options(sortie_commands PRIVATE -O0)
 
 add_executable(sortie_cli cli/main.cpp)
 add_executable(sortie::cli ALIAS sortie_cli)
 set_target_properties(sortie_cli PROPERTIES OUTPUT_NAME sortie EXPORT_NAME cli)
 target_link_libraries(sortie_cli PRIVATE sortie_commands)
 
-file(GLOB simgrid_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sim/simgrid/*.cpp)
+file(GLOB simgrid_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sim/kernel/simgrid/*.cpp)
 add_executable(sortie-worker worker/main.cpp ${simgrid_sources})
 target_link_libraries(sortie-worker PRIVATE sortie::sortie PkgConfig::simgrid)
 # Each mission is a fork, which would otherwise look up the same symbols again.
@@ -19,4 +19,5 @@ target_link_options(sortie_library PRIVATE LINKER:-z,now)
 
 foreach(target sortie_commands sortie_cli sortie-worker)
   sortie_warnings(${target})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SORTIE_UNITY_BUILD})
 endforeach()

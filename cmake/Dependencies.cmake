@@ -1,7 +1,7 @@
 # Every library comes from the system. `dev` lists the Debian packages.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)

@@ -5,7 +5,7 @@ set(package_folder lib/cmake/sortie)
 
 set_target_properties(sortie_cli PROPERTIES INSTALL_RPATH $ORIGIN/../${library_folder})
 set_target_properties(sortie-worker PROPERTIES INSTALL_RPATH $ORIGIN)
-install(TARGETS sortie_library sortie_cli EXPORT sortie-targets
+install(TARGETS sortie_interface sortie_library sortie_cli EXPORT sortie-targets
         RUNTIME DESTINATION bin LIBRARY DESTINATION ${library_folder}
         INCLUDES DESTINATION include/sortie)
 install(TARGETS sortie-worker DESTINATION ${library_folder})

@@ -9,11 +9,11 @@ function(sortie_warnings target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()
 
-file(GLOB_RECURSE library_files CONFIGURE_DEPENDS
+file(GLOB_RECURSE library_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      sim/*.?pp agents/*.?pp environments/*.?pp analysis/*.?pp scenarios/*.?pp)
 set(library_sources ${library_files})
 # SimGrid takes over signals and the command line, so only the worker program links it.
-list(FILTER library_sources EXCLUDE REGEX "/sim/simgrid/")
+list(FILTER library_sources EXCLUDE REGEX "^sim/kernel/simgrid/")
 
 # The build's identity is a hash of its sources, so that builds on different machines agree.
 set(symbol_versions ${PROJECT_BINARY_DIR}/symbol_versions.map)
@@ -23,6 +23,7 @@ add_custom_command(
           -DOUTPUT=${PROJECT_BINARY_DIR}/build_identity.cpp -DSYMBOL_VERSIONS=${symbol_versions}
           -P ${CMAKE_CURRENT_LIST_DIR}/BuildIdentity.cmake
   DEPENDS ${library_files} ${CMAKE_CURRENT_LIST_DIR}/BuildIdentity.cmake
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
   VERBATIM)
 add_custom_target(sortie_identity DEPENDS ${PROJECT_BINARY_DIR}/build_identity.cpp)
 
@@ -37,28 +38,48 @@ foreach(file IN LISTS template_files)
 endforeach()
 configure_file(scenarios/loading/templates.cpp.in templates.cpp @ONLY)
 
-add_library(sortie_library SHARED ${library_sources} ${PROJECT_BINARY_DIR}/build_identity.cpp
+# What plug-ins must be compiled with too. One instruction set, no fused operations of the compiler's
+# choosing, and fixed blocking in Eigen: every machine then computes the same bits.
+add_library(sortie_interface INTERFACE)
+set_target_properties(sortie_interface PROPERTIES EXPORT_NAME interface)
+target_compile_features(sortie_interface INTERFACE cxx_std_20)
+target_include_directories(sortie_interface INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_link_libraries(sortie_interface INTERFACE Boost::headers Eigen3::Eigen fmt::fmt Threads::Threads)
+target_compile_options(sortie_interface INTERFACE -ffp-contract=off -fno-math-errno)
+target_compile_definitions(sortie_interface INTERFACE EIGEN_NO_CPUID EIGEN_DONT_PARALLELIZE)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(sortie_interface INTERFACE -march=x86-64-v3)
+  set_source_files_properties(sim/system/build.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64
+                              SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
+# What the library's own sources need besides.
+add_library(sortie_internals INTERFACE)
+target_include_directories(sortie_internals SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
+target_link_libraries(sortie_internals INTERFACE sortie_interface
+  Boost::context nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus TIFF::TIFF PkgConfig::muparser
+  FastFloat::fast_float PkgConfig::utf8proc PkgConfig::xxhash ${CSV_LIBRARY} ${SQLITECPP_LIBRARY}
+  SQLite::SQLite3 ${CMAKE_DL_LIBS})
+target_compile_options(sortie_internals INTERFACE -fno-semantic-interposition -fvisibility-inlines-hidden)
+target_precompile_headers(sortie_internals INTERFACE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
+
+include(${CMAKE_CURRENT_LIST_DIR}/CompileTime.cmake)
+split_by_heat("${library_sources}" hot_sources cold_sources)
+add_library(sortie_cold STATIC ${cold_sources})
+optimise_lightly(sortie_cold)
+
+add_library(sortie_library SHARED ${hot_sources} ${PROJECT_BINARY_DIR}/build_identity.cpp
             ${PROJECT_BINARY_DIR}/templates.cpp)
 add_dependencies(sortie_library sortie_identity)
 add_library(sortie::sortie ALIAS sortie_library)
 set_target_properties(sortie_library PROPERTIES OUTPUT_NAME sortie EXPORT_NAME sortie)
-sortie_warnings(sortie_library)
-target_link_options(sortie_library PRIVATE LINKER:--version-script=${symbol_versions})
-target_compile_features(sortie_library PUBLIC cxx_std_20)
-target_include_directories(sortie_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_include_directories(sortie_library SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
-target_link_libraries(sortie_library
-  PUBLIC Boost::headers Eigen3::Eigen fmt::fmt Threads::Threads
-  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus TIFF::TIFF PkgConfig::muparser
-          FastFloat::fast_float PkgConfig::utf8proc
-          PkgConfig::xxhash ${CSV_LIBRARY} ${SQLITECPP_LIBRARY} SQLite::SQLite3 ${CMAKE_DL_LIBS})
-
-# One instruction set, no fused operations of the compiler's choosing, and fixed blocking in Eigen:
-# every machine then computes the same bits.
-target_compile_options(sortie_library PUBLIC -ffp-contract=off -fno-math-errno
-                       PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
-target_compile_definitions(sortie_library PUBLIC EIGEN_NO_CPUID EIGEN_DONT_PARALLELIZE)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(sortie_library PUBLIC -march=x86-64-v3)
-  set_source_files_properties(sim/system/build.cpp PROPERTIES COMPILE_OPTIONS -march=x86-64)
-endif()
+# Last, so that the linker takes the optimised copy of an inline function that both have.
+target_link_libraries(sortie_library PUBLIC sortie_interface PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,sortie_cold>)
+# Its calls stay inside it, and never go to a program's unoptimised copy of a template.
+target_link_options(sortie_library PRIVATE LINKER:--version-script=${symbol_versions}
+                    LINKER:-Bsymbolic-functions)
+foreach(target sortie_cold sortie_library)
+  target_link_libraries(${target} PRIVATE sortie_internals)
+  sortie_warnings(${target})
+  compile_folders_whole(${target})
+endforeach()

@@ -7,50 +7,40 @@
 #include <utility>
 #include <vector>
 
-#include "sim/system/input_files.hpp"
 #include "sim/config/registry.hpp"
+#include "sim/input_files.hpp"
 #include "sim/results.hpp"
 
 namespace sortie {
 
-struct MetricColumn : Component {
+/// What the registry holds. `measure` takes the record of the metric's world.
+struct Metric {
   Column column;
+  std::function<double(const void* record)> measure;
 };
 
-template <class Record>
-struct Metric : MetricColumn {
-  std::function<double(const Record&)> measure;
-};
-
-/// The metric behind a registry entry of that role.
-inline std::shared_ptr<const MetricColumn> metric_of(const Entry& entry) {
-  const Value nothing;
-  Value resolved;
-  InputFiles files({});
-  return std::static_pointer_cast<const MetricColumn>(
-      entry.configure({nothing, ""}, files, resolved));
-}
+/// Throws an InputError if that world has no such metric.
+const Metric& find_metric(std::string_view name, std::string_view world);
 
 /// The measure of a registered metric, for a mission that is part of a larger one.
 template <class Record>
 std::function<double(const Record&)> measure_of(std::string_view name) {
-  const Entry& entry = *Registry::instance().find(Role::metric, name, Record::family);
-  return std::static_pointer_cast<const Metric<Record>>(metric_of(entry))->measure;
+  return [measure = find_metric(name, Record::family).measure](const Record& record) {
+    return measure(&record);
+  };
 }
 
 /// Registers a metric for the world that `Record::family` names.
 template <class Record>
 struct RegisterMetric {
-  RegisterMetric(const Column& column, std::string summary,
-                 std::function<double(const Record&)> measure) {
-    auto metric = std::make_shared<Metric<Record>>();
-    metric->column = column;
-    metric->measure = std::move(measure);
-    Registry::instance().add({Role::metric,
-                              Record::family,
-                              {column.name, std::move(summary)},
-                              {},
-                              [metric](const Section&, InputFiles&, Value&) { return metric; }});
+  /// `measure` takes a Record and returns a number.
+  template <class Measure>
+  RegisterMetric(const Column& column, std::string summary, Measure measure) {
+    Metric metric{column, [measure = std::move(measure)](const void* record) mutable -> double {
+                    return std::invoke(measure, *static_cast<const Record*>(record));
+                  }};
+    Registry::instance().add(Entry::holding(Role::metric, Record::family,
+                                            {column.name, std::move(summary)}, std::move(metric)));
   }
 };
 
@@ -60,23 +50,24 @@ class Scorecard {
  public:
   Scorecard() {
     for (const Entry* entry : Registry::instance().all(Role::metric, Record::family)) {
-      metrics_.push_back(std::static_pointer_cast<const Metric<Record>>(metric_of(*entry)));
+      metrics_.push_back(&entry->as<Metric>());
     }
   }
 
   std::vector<Column> columns() const {
     std::vector<Column> columns;
-    for (const auto& metric : metrics_) columns.push_back(metric->column);
+    columns.reserve(metrics_.size());
+    for (const Metric* metric : metrics_) columns.push_back(metric->column);
     return columns;
   }
 
   /// Appends one value per column.
   void score(const Record& record, std::vector<double>& row) const {
-    for (const auto& metric : metrics_) row.push_back(metric->measure(record));
+    for (const Metric* metric : metrics_) row.push_back(metric->measure(&record));
   }
 
  private:
-  std::vector<std::shared_ptr<const Metric<Record>>> metrics_;
+  std::vector<const Metric*> metrics_;
 };
 
 }  // namespace sortie

@@ -20,8 +20,8 @@
 #include <vector>
 
 #include "sim/config/section.hpp"
-#include "sim/time.hpp"
 #include "sim/config/value.hpp"
+#include "sim/time.hpp"
 
 namespace sortie {
 

@@ -74,8 +74,7 @@ class StreamPolicy {
   std::optional<Alarm> alarm_;
 };
 
-/// A policy type with its options read. `Interface` is TransectPolicy, PoolPolicy or
-/// RasterStreamPolicy.
+/// A policy type with its options read. `Interface` is a world's, such as TransectPolicy.
 template <class Interface>
 class PolicyMaker : public Component {
  public:
@@ -112,14 +111,18 @@ class MakerOf : public Base {
 /// Registers a policy class, which may choose a `Maker` that adds a fast path.
 template <class P>
 struct RegisterPolicy {
-  explicit RegisterPolicy(About about) {
+  explicit RegisterPolicy(About about, const char* source_file = __builtin_FILE()) {
     using Options = typename P::Options;
-    Registry::instance().add({Role::policy, P::family, std::move(about),
-                              describe_options<Options>(),
-                              [](const Section& table, InputFiles& /*files*/, Value& resolved) {
-                                return std::make_shared<const typename P::template Maker<P>>(
-                                    read_options<Options>(table, &resolved));
-                              }});
+    const auto configure = [](const Section& table, InputFiles& /*files*/, Value& resolved) {
+      return std::make_shared<const typename P::template Maker<P>>(
+          read_options<Options>(table, &resolved));
+    };
+    Registry::instance().add({.role = Role::policy,
+                              .family = P::family,
+                              .about = std::move(about),
+                              .options = describe_options<Options>(),
+                              .configure = configure,
+                              .source_file = source_file});
   }
 };
 

@@ -18,7 +18,8 @@ struct Column {
   std::string name;
   std::string unit = {};
   Better better = Better::neither;
-  /// It drifts with the number of samples, so it cannot rank different sample budgets.
+  /// It drifts with the number of samples, so it cannot rank different sample budgets. Its world
+  /// must have the `samples_metric`.
   bool needs_equal_samples = false;
   /// What a figure calls it. If empty, the name with spaces for underscores.
   std::string words = {};
@@ -34,8 +35,13 @@ struct Column {
   }
 };
 
-/// A study's first table is "missions", with one row of metrics per mission. The others
-/// ("checkpoints", "alarms", "picks") have any number of rows per mission.
+/// Where a world has a metric of this name, a policy that takes none ranks last.
+constexpr const char* samples_metric = "samples";
+/// Where a world has this one, it says when a mission ended.
+constexpr const char* time_used_metric = "time_used";
+
+/// A study's first table is "missions", with one row of metrics per mission. Any others have any
+/// number of rows per mission.
 struct TableLayout {
   std::string name;
   std::vector<Column> columns;

@@ -15,14 +15,20 @@ add_subdirectory(threads EXCLUDE_FROM_ALL)
 set_source_files_properties(support/files.cpp DIRECTORY . threads PROPERTIES
                             COMPILE_DEFINITIONS SORTIE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+add_executable(queue_benchmark benchmarks/queue.cpp)
+sortie_warnings(queue_benchmark)
+target_link_libraries(queue_benchmark PRIVATE sortie::sortie)
+
 # The plug-ins that tests/cli loads, in build/plug_ins.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plug_ins)
 sortie_add_plugin(foraging plug_ins/foraging.cpp)
 sortie_add_plugin(edited plug_ins/foraging.cpp)
 sortie_add_plugin(stripes plug_ins/stripes.cpp)
+file(GLOB drills_sources CONFIGURE_DEPENDS plug_ins/drills/*.cpp)
+sortie_add_plugin(drills ${drills_sources})
 sortie_add_plugin(faulty plug_ins/faulty.cpp)
 target_compile_definitions(edited PRIVATE EDITED)
-foreach(target foraging edited stripes faulty)
+foreach(target foraging edited stripes drills faulty)
   sortie_warnings(${target})
 endforeach()
 

@@ -23,6 +23,7 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 def test_the_examples_run(sortie, page):
     build = sortie.program.parent
     (sortie.folder / "scenarios").symlink_to(ROOT / "scenarios")
+    (sortie.folder / "build").symlink_to(build)
     environment = os.environ | {
         "PATH": f"{build}:{Path(sys.executable).parent}:{os.environ['PATH']}",
         "PYTHONPATH": str(build / "python"),
@@ -57,6 +58,14 @@ def test_the_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_excerpt_of_the_added_world_is_its_code():
+    [excerpt] = [
+        t for kind, t in BLOCK.findall((ROOT / "docs/worlds.md").read_text()) if kind == "cpp"
+    ]
+    source = (ROOT / "tests/plug_ins/drills/mission.cpp").read_text()
+    assert " ".join(excerpt.split()) in " ".join(source.split())
 
 
 def test_the_reference_page_is_current(sortie):

@@ -15,14 +15,6 @@
 namespace sortie {
 namespace {
 
-PointBlocks unit_vectors(PointBlocks points) {
-  for (std::size_t block = 0; block < points.blocks(); ++block) {
-    const FloatBatch length = sqrt(squared_length(points.block(block)));
-    for (FloatBatch& part : points.block(block)) part = length > 0 ? part / length : part;
-  }
-  return points;
-}
-
 class ConePlanner final : public Planner {
  public:
   struct Options : TargetOptions, BinOptions {
@@ -157,18 +149,9 @@ class ConePlanner final : public Planner {
   }
 
   std::vector<std::size_t> most_promising(const std::vector<std::size_t>& points) const {
-    const PointBlocks spectra = directions_.subset(points);
-    std::vector<std::pair<float, std::size_t>> ranking;
-    for (std::size_t first = 0; first < points.size(); first += floats_per_batch) {
-      const FloatBatch gain = cone_.prospects(spectra.block(first / floats_per_batch)).gain;
-      for (std::size_t i = first; i < std::min(first + floats_per_batch, points.size()); ++i) {
-        ranking.emplace_back(-std::max(0.F, gain[i - first]), points[i]);
-      }
-    }
-    std::sort(ranking.begin(), ranking.end());
-    std::vector<std::size_t> best(std::min(ranking.size(), options_.finalists));
-    for (std::size_t i = 0; i < best.size(); ++i) best[i] = ranking[i].second;
-    return best;
+    return top_among(directions_, points, options_.finalists, [&](PointBlock block) {
+      return larger(cone_.prospects(block).gain, FloatBatch{});
+    });
   }
 
   /// Planning takes time in the square of the samples. Past its limit, each survey of the free

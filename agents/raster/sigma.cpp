@@ -4,14 +4,19 @@
 // "Sigma3" and "Sigma4" in Foil and Wettergreen, "Efficiently Sampling from Underlying Models",
 // section V-B, after Thompson and others.
 
-#include <algorithm>
-#include <cmath>
-
 #include "agents/models/raster/scan_so_far.hpp"
 #include "agents/raster/sources.hpp"
 
 namespace sortie {
 namespace {
+
+/// In standard deviations, over the channels: of one spectrum, or of a block of them for pacing.
+auto largest_deviation(const auto& spread, auto point, auto... floor) {
+  auto largest = spread.squared_z(point, 0, floor...);
+  for (std::size_t j = 1; j < point.size(); ++j)
+    largest = larger(largest, spread.squared_z(point, j, floor...));
+  return sqrt(largest);
+}
 
 class Sigma final : public RasterStreamPolicy {
  public:
@@ -30,32 +35,15 @@ class Sigma final : public RasterStreamPolicy {
 
   Decision decide(const Cue& cue, const Situation& situation) override {
     const Moments& past = scan_.moments();
-    double largest = 0;
-    for (std::size_t j = 0; j < cue.spectrum.size(); ++j) {
-      const double deviation = cue.spectrum[j] - past.mean()[j];
-      largest =
-          std::max(largest, deviation * deviation / (past.variance(j) + options_.variance_floor));
-    }
-    return scan_.decide(cue.spectrum, std::sqrt(largest), options_.threshold, situation, [&] {
-      return LargestDeviation{past.standardiser(options_.variance_floor)};
+    const double score = largest_deviation(past, cue.spectrum, options_.variance_floor);
+    return scan_.decide(cue.spectrum, score, options_.threshold, situation, [&] {
+      return [spread = past.standardiser(options_.variance_floor)](PointBlock block) {
+        return largest_deviation(spread, block);
+      };
     });
   }
 
  private:
-  /// The same score for many points, which pacing needs.
-  struct LargestDeviation {
-    Standardiser spread;
-
-    FloatBatch operator()(PointBlock block) const {
-      FloatBatch largest = {};
-      for (std::size_t j = 0; j < block.size(); ++j) {
-        const FloatBatch z = spread.z_score(block, j);
-        largest = larger(largest, larger(z, -z));
-      }
-      return largest;
-    }
-  };
-
   const Options& options_;
   ScanSoFar scan_;
 };

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "sim/metric.hpp"
+#include "sim/numerics/batch.hpp"
 #include "sim/numerics/cone.hpp"
 #include "sim/numerics/entropy.hpp"
-#include "sim/numerics/batch.hpp"
 #include "sim/raster/record.hpp"
 
 namespace sortie {

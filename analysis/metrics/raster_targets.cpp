@@ -4,8 +4,8 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "sim/system/interruption.hpp"
 #include "sim/raster/condition.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "sim/config/section.hpp"
 #include "sim/raster/record.hpp"
 #include "sim/results.hpp"
-#include "sim/config/section.hpp"
 
 namespace sortie {
 

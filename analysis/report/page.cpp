@@ -5,14 +5,14 @@
 
 #include <fmt/core.h>
 
-#include "analysis/tables/comparison_text.hpp"
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/page_style.hpp"
 #include "analysis/report/verdict_text.hpp"
+#include "analysis/tables/comparison_text.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/registry.hpp"
-#include "sim/system/shell_word.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/system/shell_word.hpp"
 
 namespace sortie {
 namespace {
@@ -193,7 +193,7 @@ std::string reproduction_section(const Findings& findings) {
   std::vector<TextRow> sources{{"source", "version or checksum"}, {"Sortie", catalog.build}};
   for (const auto& [name, code] : catalog.policy_code) {
     const bool is_asked = catalog.asked()["policies"].find(name) != nullptr;
-    if (is_asked && code != catalog.build) sources.push_back({"the code of " + name, code});
+    if (is_asked) sources.push_back({"the code of " + name, code.text()});
   }
   for (const auto& [name, checksum] : catalog.inputs) sources.push_back({name, checksum});
   html += element("h3", "Build and inputs") +

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "analysis/tables/csv.hpp"
 #include "analysis/report/page.hpp"
 #include "analysis/report/report_files.hpp"
+#include "analysis/tables/csv.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/system/shell_word.hpp"
 

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "analysis/tables/export.hpp"
-#include "sim/system/input_files.hpp"
+#include "sim/input_files.hpp"
 
 namespace sortie {
 namespace {

@@ -8,9 +8,16 @@
 #include "sim/config/errors.hpp"
 #include "sim/config/key_path.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/world.hpp"
 
 namespace sortie {
 namespace {
+
+/// A plug-in's world need not be loaded for its results to be compared.
+World world_of(const Catalog& catalog) {
+  const World* world = find_world(catalog.world);
+  return world != nullptr ? *world : World{catalog.world, {}};
+}
 
 bool is_better(double difference, Better better) {
   return better == Better::lower ? difference < 0 : difference > 0;
@@ -21,9 +28,9 @@ bool changes_sample_budget(const Store& store, const Factor& factor,
                            std::span<const Factor> others) {
   if (factor.name == "policy" || factor.name.starts_with("policies.")) return false;
   if (factor.name == "mission.sample_budget") return factor.levels.size() > 1;
-  const std::vector<double> most =
-      tally(store, store.catalog().metric_index("samples"), {cross({&factor, 1}), cross(others)})
-          .largest;
+  const std::vector<double> most = tally(store, store.catalog().metric_index(samples_metric),
+                                         {cross({&factor, 1}), cross(others)})
+                                       .largest;
   return std::ranges::min(most) != std::ranges::max(most);
 }
 
@@ -32,7 +39,7 @@ bool changes_sample_budget(const Store& store, const Factor& factor,
 bool leader_takes_fewer_samples(const Store& store, std::size_t metric, const Design& design) {
   const std::vector<Estimate> scores = tally(store, metric, design).levels;
   const std::vector<Estimate> samples =
-      tally(store, store.catalog().metric_index("samples"), design).levels;
+      tally(store, store.catalog().metric_index(samples_metric), design).levels;
   const std::size_t leader = std::ranges::max_element(scores, {}, &Estimate::mean) - scores.begin();
   return samples[leader].mean() < 0.95 * std::ranges::max(samples, {}, &Estimate::mean).mean();
 }
@@ -104,12 +111,9 @@ void add_caveats(const Store& store, std::size_t missing_values, Comparison& res
         "p-value is the sign test's.");
   }
   if (catalog.is_fixed_world) {
-    const std::string& world = catalog.world;
-    const std::string ground = world == "transect"     ? "survey"
-                               : world == "expedition" ? "map"
-                                                       : world;
-    result.caveats.push_back(fmt::format(
-        "Every trial uses the same {0}, so the verdict holds for that {0} only.", ground));
+    result.caveats.push_back(
+        fmt::format("Every trial uses the same {0}, so the verdict holds for that {0} only.",
+                    world_of(catalog).ground));
   }
 }
 
@@ -212,10 +216,11 @@ Comparison compare(const Store& store, ComparisonRequest request) {
   if (result.metric.needs_equal_samples && result.metric.better != Better::neither &&
       leader_takes_fewer_samples(store, metric, design)) {
     result.metric.better = Better::neither;
+    const std::string advice = world_of(catalog).equal_samples_advice;
     result.caveats.push_back(fmt::format(
         "{} drifts with the number of samples, and the row with the most has taken fewer than "
-        "others. To rank them, set mission.spend_budget = true.",
-        request.metric));
+        "others.{}{}",
+        request.metric, advice.empty() ? "" : " ", advice));
   }
   result.conditions = design.conditions.size();
   std::erase_if(others, [](const Factor& factor) { return factor.levels.size() == 1; });

@@ -9,9 +9,9 @@
 #include <fmt/core.h>
 
 #include "sim/config/errors.hpp"
+#include "sim/config/value_text.hpp"
 #include "sim/system/interruption.hpp"
 #include "sim/time.hpp"
-#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {

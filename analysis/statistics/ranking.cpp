@@ -71,14 +71,14 @@ class Ranking {
   }
 
   void find_idle_levels() {
-    if (result_.metric.better == Better::neither) return;
-    const std::size_t samples = store_.catalog().metric_index("samples");
+    const std::optional<std::size_t> samples = store_.catalog().find_metric(samples_metric);
+    if (result_.metric.better == Better::neither || !samples) return;
     for (std::size_t i = 0; i < result_.levels.size(); ++i) {
       double first = 0;
-      store_.read_metric(cell(i, 0), samples, {0, 1}, {&first, 1});
+      store_.read_metric(cell(i, 0), *samples, {0, 1}, {&first, 1});
       result_.levels[i].is_idle =
           first == 0 &&
-          tally(store_, samples, {{design_.levels[i]}, design_.conditions}).largest[0] == 0;
+          tally(store_, *samples, {{design_.levels[i]}, design_.conditions}).largest[0] == 0;
     }
     if (!std::ranges::all_of(result_.levels, &LevelResult::is_idle)) return;
     for (LevelResult& level : result_.levels) level.is_idle = false;

@@ -102,7 +102,19 @@ std::size_t Catalog::metric_index(std::string_view name) const {
   return index_of(tables.front().columns, name, "metric");
 }
 
+std::optional<std::size_t> Catalog::find_metric(std::string_view name) const {
+  const std::vector<Column>& metrics = tables.front().columns;
+  const auto found = std::ranges::find(metrics, name, &Column::name);
+  return found == metrics.end() ? std::nullopt : std::optional(found - metrics.begin());
+}
+
 Value Catalog::to_value() const {
+  Value::Table simulations;
+  Value::Table types;
+  for (const auto& [policy, code] : policy_code) {
+    simulations.push_back({policy, code.simulation});
+    types.push_back({policy, from_map(code.types)});
+  }
   Value::List layouts;
   for (const TableLayout& table : tables) {
     layouts.emplace_back(
@@ -112,6 +124,7 @@ Value Catalog::to_value() const {
                       {"world", world},
                       {"folder", folder},
                       {"build", build},
+                      {"simulation_code", simulation_code},
                       {"tables", layouts},
                       {"swept_keys", from_columns(swept_keys)},
                       {"asked", asked_part},
@@ -122,7 +135,8 @@ Value Catalog::to_value() const {
                       {"unranked_metrics", from_map(unranked_metrics)},
                       {"notes", Value::list_of(notes)},
                       {"inputs", from_map(inputs)},
-                      {"policy_code", from_map(policy_code)},
+                      {"policy_code", simulations},
+                      {"type_code", types},
                       {"shard", Value::List{shard.index, shard.count}}};
 }
 
@@ -132,6 +146,8 @@ Catalog Catalog::from_value(const Value& value) {
   catalog.world = value["world"].text();
   catalog.folder = value["folder"].text();
   catalog.build = value["build"].text();
+  catalog.simulation_code =
+      value[value["simulation_code"].is_null() ? "build" : "simulation_code"].text();
   for (const Value& table : value["tables"].list()) {
     catalog.tables.push_back({table["name"].text(), to_columns(table["columns"])});
   }
@@ -144,7 +160,9 @@ Catalog Catalog::from_value(const Value& value) {
   catalog.unranked_metrics = to_map(value["unranked_metrics"]);
   catalog.notes = to_texts(value["notes"]);
   catalog.inputs = to_map(value["inputs"]);
-  catalog.policy_code = to_map(value["policy_code"]);
+  for (const auto& [policy, simulation] : to_map(value["policy_code"])) {
+    catalog.policy_code[policy] = {simulation, to_map(value["type_code"][policy])};
+  }
   const Value::List& shard = value["shard"].list();
   catalog.shard = {static_cast<std::uint32_t>(shard.at(0).number()),
                    static_cast<std::uint32_t>(shard.at(1).number())};

@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "analysis/store/grid.hpp"
-#include "sim/results.hpp"
+#include "analysis/store/policy_code.hpp"
 #include "sim/config/value.hpp"
+#include "sim/results.hpp"
 
 namespace sortie {
 
@@ -38,6 +40,7 @@ class Catalog {
   /// Both throw an InputError that lists the names allowed.
   std::size_t table_index(std::string_view name) const;
   std::size_t metric_index(std::string_view name) const;
+  std::optional<std::size_t> find_metric(std::string_view name) const;
 
   /// The part of `scenario` that the last run asked for, which is what verdicts cover.
   const Value& asked() const { return asked_part.is_null() ? scenario_ : asked_part; }
@@ -47,9 +50,10 @@ class Catalog {
   Value to_value() const;
   static Catalog from_value(const Value& value);
 
-  std::string world;   ///< "transect", "raster", …
-  std::string folder;  ///< Where the scenario's relative paths start.
-  std::string build;
+  std::string world;
+  std::string folder;           ///< Where the scenario's relative paths start.
+  std::string build;            ///< Of the last run.
+  std::string simulation_code;  ///< Of that build.
   std::vector<TableLayout> tables;
   std::vector<Column> swept_keys;
   Value asked_part;  ///< Nothing if that is the whole scenario.
@@ -58,7 +62,7 @@ class Catalog {
   std::vector<std::string> verdict_metrics;
   /// What some sweep point needs the verdict to rest on, unless `analysis.metric` is given.
   std::vector<std::string> required_metrics;
-  /// Every trial meets the same raster or survey, so a verdict holds for that one only.
+  /// Every trial meets the same ground, so a verdict holds for that one only.
   bool is_fixed_world = false;
   /// Every trial meets the same sites in the same order.
   bool is_one_mission = false;
@@ -67,10 +71,9 @@ class Catalog {
   /// What was read from the data files and what was left out, a line each.
   std::vector<std::string> notes;
 
-  /// Checksums of the data files, and of plug-ins that supplied an environment or metric.
+  /// Checksums of the data files, and of any code outside the simulation that shapes all rows.
   std::map<std::string, std::string> inputs;
-  /// By policy: the code that made its rows. With its options in `scenario`, its fingerprint.
-  std::map<std::string, std::string> policy_code;
+  std::map<std::string, PolicyCode> policy_code;
   Shard shard;
 
  private:

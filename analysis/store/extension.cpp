@@ -8,8 +8,8 @@
 
 #include "sim/config/errors.hpp"
 #include "sim/config/key_path.hpp"
-#include "sim/system/shell_word.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/system/shell_word.hpp"
 
 namespace sortie {
 namespace {
@@ -117,9 +117,10 @@ void check_fingerprints(const Catalog& stored, const Catalog& incoming, CaseDiff
     const std::size_t earlier = found.size();
     find_differences(*before, incoming.scenario()["policies"][name], "policies." + name, found);
     found.insert(found.end(), in_cases[name].begin(), in_cases[name].end());
-    if (stored.policy_code.at(name) != incoming.policy_code.at(name)) {
+    if (!stored.policy_code.at(name).agrees_with(incoming.policy_code.at(name))) {
       found.push_back(fmt::format("the code of {} was {}, and is now {}", name,
-                                  stored.policy_code.at(name), incoming.policy_code.at(name)));
+                                  stored.policy_code.at(name).text(),
+                                  incoming.policy_code.at(name).text()));
     }
     if (found.size() > earlier) flags += " --redo " + shell_word(name);
   }
@@ -192,14 +193,18 @@ Catalog extend(const Catalog& stored, const Catalog& incoming, std::span<const s
   both.set_scenario(united_scenario(before.scenario(), both.scenario()));
   both.asked_part = asked == both.scenario() ? Value() : asked;
   both.inputs.insert(stored.inputs.begin(), stored.inputs.end());
-  both.policy_code.insert(stored.policy_code.begin(), stored.policy_code.end());
+  for (const auto& [name, code] : stored.policy_code) {
+    if (std::ranges::count(redo, name) > 0) continue;
+    both.policy_code.try_emplace(name, code)
+        .first->second.types.insert(code.types.begin(), code.types.end());
+  }
   return both;
 }
 
 Catalog join(const Catalog& first, const Catalog& second, const std::string& place) {
   Catalog both = extend(second, first, {}, place);
   // Even where they share no policy, since another build may score otherwise.
-  if (first.build != second.build) {
+  if (first.simulation_code != second.simulation_code) {
     throw InputError(
         fmt::format("{} was run by Sortie {}, and not by {}", place, second.build, first.build));
   }

@@ -6,8 +6,8 @@
 
 #include "analysis/store/database.hpp"
 #include "sim/config/errors.hpp"
-#include "sim/system/interruption.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/tables/text_table.hpp"
 #include "analysis/statistics/comparison.hpp"
+#include "analysis/tables/text_table.hpp"
 
 namespace sortie {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "analysis/tables/csv.hpp"
 #include "analysis/statistics/comparison.hpp"
 #include "analysis/store/store.hpp"
+#include "analysis/tables/csv.hpp"
 
 namespace sortie {
 

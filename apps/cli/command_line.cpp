@@ -8,8 +8,8 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/signals.hpp"
 #include "scenarios/loading/plug_ins.hpp"
-#include "sim/system/build.hpp"
 #include "sim/config/errors.hpp"
+#include "sim/system/build.hpp"
 
 namespace sortie {
 namespace {
@@ -24,9 +24,10 @@ class Parser {
     add_study_commands();
     add_result_commands();
     add_reference_commands();
-    for (const char* name : {"run", "check", "trace", "list", "describe", "conform"}) {
+    for (const char* name :
+         {"run", "check", "trace", "compare", "report", "new", "list", "describe", "conform"}) {
       add_repeated(*app_.get_subcommand(name), "--plugin", arguments_.plug_ins, "FILE",
-                   "Adds this plug-in's policies, environments and metrics.");
+                   "Adds this plug-in's policies, environments, metrics and worlds.");
     }
   }
 
@@ -129,7 +130,8 @@ class Parser {
     add_folder(output);
     output
         .add_option("--table", arguments_.table,
-                    "missions (the default), checkpoints, alarms, picks, summary or comparisons.")
+                    "missions (the default), summary, comparisons, or one of the world's, such as "
+                    "checkpoints.")
         ->type_name("NAME");
 
     CLI::App& merge = add("merge", "Join the shards of a study.", merge_command);
@@ -141,7 +143,7 @@ class Parser {
 
   void add_reference_commands() {
     add("new", "Print a commented, runnable scenario.", new_command)
-        .add_option("KIND", arguments_.name, "Such as transect or raster.");
+        .add_option("KIND", arguments_.name, "Without one, the kinds are listed.");
     add("list", "List the policies, environments and metrics.", list_command)
         .add_flag("--markdown", arguments_.markdown, "With all their options, as a page.");
     add("describe", "Show the options, defaults and source of one of them.", describe_command)

@@ -5,22 +5,21 @@
 
 #include <fmt/core.h>
 
-#include "analysis/tables/comparison_text.hpp"
-#include "analysis/tables/export.hpp"
-#include "analysis/tables/trace_table.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/report/report_files.hpp"
 #include "analysis/store/merge.hpp"
+#include "analysis/tables/comparison_text.hpp"
+#include "analysis/tables/export.hpp"
+#include "analysis/tables/trace_table.hpp"
 #include "apps/cli/progress_bar.hpp"
 #include "apps/cli/signals.hpp"
 #include "scenarios/conformance/conformance.hpp"
 #include "scenarios/loading/installation.hpp"
 #include "scenarios/loading/reference.hpp"
+#include "scenarios/loading/toml_reader.hpp"
 #include "scenarios/running/replay.hpp"
 #include "scenarios/running/runner.hpp"
 #include "scenarios/running/shard_choice.hpp"
-#include "scenarios/loading/templates.hpp"
-#include "scenarios/loading/toml_reader.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
 
@@ -124,9 +123,7 @@ void trace_command(const Arguments& arguments) {
   if (arguments.format == "jsonl") {
     return replay.run([](const Value& event) { fmt::print("{}\n", to_json(event)); });
   }
-  if (const std::string channels = replay.channels(); !channels.empty()) {
-    fmt::print(stderr, "Spectra list {}\n", channels);
-  }
+  if (const std::string legend = replay.legend(); !legend.empty()) warn({legend});
   TraceTable table(print);
   replay.run([&](const Value& event) { table.add(event); });
   table.flush();
@@ -166,12 +163,12 @@ void merge_command(const Arguments& arguments) {
 }
 
 void new_command(const Arguments& arguments) {
-  std::vector<std::string> kinds;
-  for (const auto& [kind, text] : scenario_templates()) {
-    if (kind == arguments.name) return print(text);
-    kinds.push_back(kind);
+  const Registry& registry = Registry::instance();
+  if (const Entry* found = registry.find(Role::scenario_template, arguments.name)) {
+    return print(found->as<std::string>());
   }
-  throw InputError("give the kind of scenario. " + suggestion(arguments.name, kinds));
+  throw InputError("give the kind of scenario. " +
+                   suggestion(arguments.name, registry.names(Role::scenario_template)));
 }
 
 void list_command(const Arguments& arguments) {

@@ -2,10 +2,10 @@
 #include <pybind11/stl.h>
 
 #include "agents/models/transect/lindley.hpp"
-#include "analysis/tables/comparison_text.hpp"
-#include "analysis/tables/export.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/report/report_files.hpp"
+#include "analysis/tables/comparison_text.hpp"
+#include "analysis/tables/export.hpp"
 #include "apps/cli/command_line.hpp"
 #include "apps/cli/commands.hpp"
 #include "apps/cli/progress_bar.hpp"
@@ -15,10 +15,10 @@
 #include "scenarios/loading/plug_ins.hpp"
 #include "scenarios/running/replay.hpp"
 #include "scenarios/running/shard_choice.hpp"
-#include "sim/system/build.hpp"
 #include "sim/config/errors.hpp"
-#include "sim/random.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/random.hpp"
+#include "sim/system/build.hpp"
 
 namespace sortie {
 namespace {

@@ -1,10 +1,20 @@
 // Policies written in Python, as the registry and the missions see them.
 #pragma once
 
+#include <map>
+
 #include "apps/python/interpreter.hpp"
 #include "sim/config/registry.hpp"
 
 namespace sortie {
+
+/// A Python object that any thread may drop.
+using Shared = std::shared_ptr<py::object>;
+
+/// Gives a PolicyMaker for the function that makes a policy's Python object.
+using MakerOfFamily = std::function<std::shared_ptr<const Component>(const Shared& make)>;
+/// By the family's name. Each world's file adds its own.
+std::map<std::string, MakerOfFamily>& python_families();
 
 /// The Python type of the Situation that these policies are given: a named tuple.
 py::handle situation_type();

@@ -156,7 +156,8 @@ std::vector<std::string> name_channels(const std::vector<Source>& sources, const
 
 }  // namespace
 
-ChannelChoice choose_channels(std::vector<Source> sources, const ScanRequest& request, LoadedScan& scan) {
+ChannelChoice choose_channels(std::vector<Source> sources, const ScanRequest& request,
+                              LoadedScan& scan) {
   std::vector<std::string> exclusions =
       default_exclusions(sources, request.counts_per_unit.has_value());
   ChannelChoice choice;

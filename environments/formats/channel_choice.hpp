@@ -19,6 +19,7 @@ struct ChannelChoice {
 /// but only elements where some sources are named so, and counts before concentrations. Elements
 /// then come in the order of the periodic table. Names the scan's channels, and notes what is left
 /// out.
-ChannelChoice choose_channels(std::vector<Source> sources, const ScanRequest& request, LoadedScan& scan);
+ChannelChoice choose_channels(std::vector<Source> sources, const ScanRequest& request,
+                              LoadedScan& scan);
 
 }  // namespace sortie

@@ -53,7 +53,7 @@ constexpr std::string_view concentration_words =
     " weight ug μg ng ";
 
 bool is_among(std::string_view list, std::string_view word) {
-  return word.size() < 20 && list.find(" " + std::string(word) + " ") != std::string_view::npos;
+  return word.size() < 20 && list.find(' ' + std::string(word) + " ") != std::string_view::npos;
 }
 
 bool any_among(std::string_view list, const Words& words) {
@@ -104,7 +104,7 @@ bool is_oxide(std::string_view word) {
 std::string element_in(std::string_view word) {
   if (is_among(elements, word) || is_oxide(word)) return std::string(word);
   if (is_among(" pk sk kk vk ", word)) return std::string(word.substr(0, 1));
-  if (const std::size_t at = element_names.find(" " + std::string(word) + "="); at != word.npos) {
+  if (const std::size_t at = element_names.find(' ' + std::string(word) + "="); at != word.npos) {
     const std::string_view rest = element_names.substr(at + word.size() + 2);
     return std::string(rest.substr(0, rest.find(' ')));
   }
@@ -201,7 +201,7 @@ bool titles_a_concentration(std::string_view title) {
 std::size_t periodic_rank(std::string_view element) {
   const std::string_view symbol =
       element.substr(0, is_among(elements, element.substr(0, 2)) ? 2 : 1);
-  return elements.find(" " + std::string(symbol) + " ");
+  return elements.find(' ' + std::string(symbol) + " ");
 }
 
 Source classify_column(std::string_view heading) {

@@ -7,9 +7,9 @@
 
 #include <fmt/core.h>
 
-#include "environments/lattice.hpp"
 #include "environments/formats/cell_text.hpp"
 #include "environments/formats/class_columns.hpp"
+#include "environments/lattice.hpp"
 #include "sim/config/errors.hpp"
 
 namespace sortie {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "environments/formats/scan.hpp"
-#include "sim/system/input_files.hpp"
+#include "sim/input_files.hpp"
 
 namespace sortie {
 

@@ -187,9 +187,9 @@ LoadedScan load_scan(const ScanRequest& request, InputFiles& files) {
   const auto only_for = [&](bool applies, const char* problem) {
     if (!applies) request.fail(fmt::format("is {}, but {}", scan.description, problem));
   };
-  only_for(
-      scan.format == LoadedScan::Format::raw_spectra || (request.windows.empty() && !request.all_bins),
-      "`element_windows` and `all_bins` are for the raw spectra of an RFS product");
+  only_for(scan.format == LoadedScan::Format::raw_spectra ||
+               (request.windows.empty() && !request.all_bins),
+           "`element_windows` and `all_bins` are for the raw spectra of an RFS product");
   only_for(scan.format == LoadedScan::Format::array || request.channel_names.empty(),
            "`channel_names` is for NumPy arrays; `channels` chooses among a file's own names");
   clean(scan, request);

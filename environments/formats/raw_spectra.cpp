@@ -135,7 +135,8 @@ void read_positions(Stack& stack, LoadedScan& scan) {
   });
 }
 
-void add_detector(char detector, Stack& stack, std::span<const ElementWindow> windows, LoadedScan& scan) {
+void add_detector(char detector, Stack& stack, std::span<const ElementWindow> windows,
+                  LoadedScan& scan) {
   const std::vector<std::size_t> ends =
       stack.open({fmt::format("{}_1", detector), fmt::format("{}_{}", detector, pixl_bins)});
   if (ends[0] != 0 || ends[1] != pixl_bins - 1) {

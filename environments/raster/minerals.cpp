@@ -1,11 +1,11 @@
 // The `minerals` environment: a generated raster, so that studies need no download.
 #include <fmt/core.h>
 
-#include "environments/raster/raster_summary.hpp"
 #include "environments/formats/at_key.hpp"
 #include "environments/formats/raster_limits.hpp"
+#include "environments/raster/raster_summary.hpp"
 #include "environments/raster/rock.hpp"
-#include "sim/system/input_files.hpp"
+#include "sim/input_files.hpp"
 
 namespace sortie {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "environments/raster/cropping.hpp"
-#include "environments/raster/raster_summary.hpp"
 #include "environments/formats/at_key.hpp"
 #include "environments/formats/load_scan.hpp"
 #include "environments/formats/pixl.hpp"
+#include "environments/raster/cropping.hpp"
+#include "environments/raster/raster_summary.hpp"
 #include "sim/config/value_text.hpp"
 
 namespace sortie {

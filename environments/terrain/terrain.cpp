@@ -9,11 +9,11 @@
 #include <fmt/core.h>
 
 #include "environments/class_lists.hpp"
-#include "environments/terrain/patches.hpp"
 #include "environments/formats/at_key.hpp"
 #include "environments/formats/class_map.hpp"
+#include "environments/terrain/patches.hpp"
 #include "environments/terrain/terrain_options.hpp"
-#include "sim/system/input_files.hpp"
+#include "sim/input_files.hpp"
 
 namespace sortie {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "environments/formats/at_key.hpp"
 #include "environments/formats/class_columns.hpp"
-#include "sim/system/input_files.hpp"
+#include "sim/input_files.hpp"
 #include "sim/transect/environment.hpp"
 
 namespace sortie {

@@ -6,45 +6,47 @@
 
 #include "scenarios/conformance/conformance_case.hpp"
 #include "sim/config/errors.hpp"
-#include "sim/system/input_files.hpp"
+#include "sim/input_files.hpp"
 
 namespace sortie {
 namespace {
 
 /// The mission in between shows up state that outlives a policy.
-void repeats_itself(const ConformanceCase& each_case) {
-  const Transcript first = each_case.run(0, Delivery::prompt);
-  each_case.run(1, Delivery::prompt);
-  require_alike(first, each_case.run(0, Delivery::prompt), "the same mission ran in two ways");
+void repeats_itself(const ConformanceCase& example) {
+  const Transcript first = example.run(0, Feedback::prompt);
+  example.run(1, Feedback::prompt);
+  require_alike(first, example.run(0, Feedback::prompt), "the same mission ran in two ways");
 }
 
-void finishes(const ConformanceCase& each_case) { each_case.run(0, Delivery::prompt); }
-void takes_late_readings(const ConformanceCase& each_case) { each_case.run(0, Delivery::late); }
-void takes_unasked_readings(const ConformanceCase& each_case) { each_case.run(0, Delivery::unasked); }
-void ignores_unpaid_truth(const ConformanceCase& each_case) { each_case.alter_unpaid_truth(); }
+void finishes(const ConformanceCase& example) { example.run(0, Feedback::prompt); }
+void takes_late_readings(const ConformanceCase& example) { example.run(0, Feedback::late); }
+void takes_unasked_readings(const ConformanceCase& example) { example.run(0, Feedback::unasked); }
+void ignores_unpaid_truth(const ConformanceCase& example) { example.alter_unpaid_truth(); }
 
 struct Check {
   const char* name;
   CaseList ConformanceCases::*list;
   void (*apply)(const ConformanceCase&);
-  bool suits_pools = true;
+  bool ConformanceCases::*applies = nullptr;
 };
 
 constexpr Check checks[] = {
     {"determinism", &ConformanceCases::ordinary, repeats_itself},
     {"budgets", &ConformanceCases::tight_budgets, finishes},
     {"odd worlds", &ConformanceCases::odd_worlds, finishes},
-    {"late readings", &ConformanceCases::ordinary, takes_late_readings, false},
+    {"late readings", &ConformanceCases::ordinary, takes_late_readings,
+     &ConformanceCases::has_late_readings},
     {"unasked readings", &ConformanceCases::ordinary, takes_unasked_readings},
-    {"unpaid truth", &ConformanceCases::ordinary, ignores_unpaid_truth},
+    {"unpaid truth", &ConformanceCases::ordinary, ignores_unpaid_truth,
+     &ConformanceCases::has_unpaid_truth},
 };
 
 /// A policy may refuse some worlds before it starts, but it must leave each check one to run.
 void drop_refused(CaseList& list, const Section& options) {
-  std::string refusal;
-  std::erase_if(list, [&](const std::unique_ptr<ConformanceCase>& each_case) {
+  std::string refusal = "a conformance check has no case to run";
+  std::erase_if(list, [&](const std::unique_ptr<ConformanceCase>& example) {
     try {
-      each_case->check(options);
+      example->check(options);
       return false;
     } catch (const InputError& error) {
       refusal = error.what();
@@ -55,13 +57,13 @@ void drop_refused(CaseList& list, const Section& options) {
 }
 
 std::string first_failure(const Check& check, const ConformanceCases& cases) {
-  for (const auto& each_case : cases.*check.list) {
+  for (const auto& example : cases.*check.list) {
     try {
-      check.apply(*each_case);
+      check.apply(*example);
     } catch (const Interrupted&) {
       throw;
     } catch (const std::exception& error) {
-      return fmt::format("with {}: {}", each_case->description(), error.what());
+      return fmt::format("with {}: {}", example->description(), error.what());
     }
   }
   return "";
@@ -70,6 +72,10 @@ std::string first_failure(const Check& check, const ConformanceCases& cases) {
 }  // namespace
 
 std::vector<Finding> check_conformance(const Entry& policy, Value options) {
+  const Entry* suite = Registry::instance().find(Role::conformance_cases, policy.family);
+  if (suite == nullptr) {
+    throw InputError(fmt::format("there are no conformance cases for {} policies", policy.family));
+  }
   for (const Option& option : policy.options) {
     if (option.is_required && options.find(option.name) == nullptr) {
       options.field(option.name) = option.default_value;
@@ -79,15 +85,14 @@ std::vector<Finding> check_conformance(const Entry& policy, Value options) {
   InputFiles files({});
   Value resolved;
   const std::shared_ptr<const Component> maker = policy.configure(table, files, resolved);
-  ConformanceCases cases = policy.family == "transect" ? transect_cases(*maker)
-                                                  : raster_cases(*maker, policy.family);
+  ConformanceCases cases = suite->as<MakeCases>()(*maker);
   for (CaseList* each : {&cases.ordinary, &cases.tight_budgets, &cases.odd_worlds}) {
     drop_refused(*each, table);
   }
 
   std::vector<Finding> findings;
   for (const Check& check : checks) {
-    if (policy.family == "pool" && !check.suits_pools) continue;
+    if (check.applies != nullptr && !(cases.*check.applies)) continue;
     findings.push_back({policy.family, check.name, first_failure(check, cases)});
   }
   return findings;

@@ -11,7 +11,7 @@ namespace sortie {
 
 /// The outcome of one check.
 struct Finding {
-  std::string family;  ///< "transect", "pool" or "stream".
+  std::string family;
   std::string check;
   std::string failure;  ///< Where and how the policy broke the rule; empty if it kept it.
 };

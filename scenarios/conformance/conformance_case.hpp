@@ -16,7 +16,7 @@ namespace sortie {
 using Transcript = std::vector<std::string>;
 
 /// How readings reach the policy.
-enum class Delivery {
+enum class Feedback {
   prompt,
   late,     ///< Some decisions after their own.
   unasked,  ///< With others' readings too: before any decision, and of what it has never met.
@@ -34,10 +34,12 @@ class ConformanceCase {
   virtual void check(const Section& /*options*/) const {}
 
   /// Throws if the policy does, or if the mission breaks a budget.
-  virtual Transcript run(std::uint32_t trial, Delivery delivery) const = 0;
+  virtual Transcript run(std::uint32_t trial, Feedback feedback) const = 0;
 
   /// Runs a mission, alters what the policy did not pay to see, and throws unless it runs alike.
-  virtual void alter_unpaid_truth() const = 0;
+  virtual void alter_unpaid_truth() const {
+    throw std::logic_error("the case cannot alter its truth");
+  }
 
  private:
   std::string description_;
@@ -49,11 +51,19 @@ struct ConformanceCases {
   CaseList ordinary;
   CaseList tight_budgets;
   CaseList odd_worlds;
+  bool has_late_readings = true;  ///< Not where each reading comes before the next choice.
+  bool has_unpaid_truth = true;   ///< Not where the cases hold none that a policy could reach.
 };
 
 /// The maker must outlive the result.
-ConformanceCases transect_cases(const Component& maker);
-ConformanceCases raster_cases(const Component& maker, const std::string& mode);
+using MakeCases = ConformanceCases (*)(const Component& maker);
+
+/// Registers the cases for a family of policies.
+struct RegisterConformanceCases {
+  RegisterConformanceCases(const std::string& family, MakeCases make) {
+    Registry::instance().add(Entry::holding(Role::conformance_cases, family, {family, ""}, make));
+  }
+};
 
 /// Throws "`complaint`: <one step>, then <the other>" at the first step that differs.
 void require_alike(const Transcript& first, const Transcript& second, std::string_view complaint);

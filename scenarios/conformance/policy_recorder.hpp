@@ -1,5 +1,5 @@
 // Stands between a mission and a stream policy. It writes down each decision and alarm, and hands
-// over readings as the Delivery says.
+// over readings as the Feedback says.
 #pragma once
 
 #include <deque>
@@ -21,14 +21,14 @@ class PolicyRecorder : public Interface {
     std::function<Reading(std::size_t)> foreign;
   };
 
-  PolicyRecorder(std::unique_ptr<Interface> policy, Delivery delivery, Readings readings)
-      : policy_(std::move(policy)), delivery_(delivery), readings_(std::move(readings)) {}
+  PolicyRecorder(std::unique_ptr<Interface> policy, Feedback feedback, Readings readings)
+      : policy_(std::move(policy)), feedback_(feedback), readings_(std::move(readings)) {}
 
   Decision decide(const Cue& cue, const Situation& situation) override {
     const std::size_t site = sampled.size();
     if (site % period == 0) {
       for (; !held_.empty(); held_.pop_front()) deliver(held_.front());
-      if (delivery_ == Delivery::unasked) deliver(readings_.foreign(site / period));
+      if (feedback_ == Feedback::unasked) deliver(readings_.foreign(site / period));
     }
     const Decision decision = policy_->decide(cue, situation);
     transcript.push_back(transcribe(site, decision));
@@ -39,7 +39,7 @@ class PolicyRecorder : public Interface {
 
   void learn(const Reading& reading) override {
     sampled.back() = true;
-    if (delivery_ == Delivery::late) return held_.push_back(readings_.keep(reading));
+    if (feedback_ == Feedback::late) return held_.push_back(readings_.keep(reading));
     deliver(reading);
   }
 
@@ -65,7 +65,7 @@ class PolicyRecorder : public Interface {
   }
 
   std::unique_ptr<Interface> policy_;
-  Delivery delivery_;
+  Feedback feedback_;
   Readings readings_;
   std::deque<Reading> held_;
 };

@@ -41,11 +41,11 @@ Raster edited_rock(const Edit& edit) {
 /// Writes down a pool policy's choices, and tells it of points that another rover has sampled.
 class PoolRecorder final : public PoolPolicy {
  public:
-  PoolRecorder(std::unique_ptr<PoolPolicy> policy, Delivery delivery, Spectra truth)
-      : policy_(std::move(policy)), delivery_(delivery), truth_(truth), is_known_(truth.size()) {}
+  PoolRecorder(std::unique_ptr<PoolPolicy> policy, Feedback feedback, Spectra truth)
+      : policy_(std::move(policy)), feedback_(feedback), truth_(truth), is_known_(truth.size()) {}
 
   Choice choose(const Situation& situation) override {
-    if (delivery_ == Delivery::unasked) {
+    if (feedback_ == Feedback::unasked) {
       // The points that simple policies would take next: the first and the last left.
       const auto first = std::ranges::find(is_known_, false) - is_known_.begin();
       const auto last = is_known_.rend() - std::find(is_known_.rbegin(), is_known_.rend(), false);
@@ -70,15 +70,14 @@ class PoolRecorder final : public PoolPolicy {
 
  private:
   std::unique_ptr<PoolPolicy> policy_;
-  Delivery delivery_;
+  Feedback feedback_;
   Spectra truth_;
   std::vector<bool> is_known_;
 };
 
 class RasterCase final : public ConformanceCase {
  public:
-  RasterCase(const Component& maker, std::string description, Raster raster,
-                 ScanOptions options)
+  RasterCase(const Component& maker, std::string description, Raster raster, ScanOptions options)
       : ConformanceCase(std::move(description)),
         maker_(maker),
         raster_(std::make_shared<Raster>(std::move(raster))),
@@ -90,19 +89,19 @@ class RasterCase final : public ConformanceCase {
     maker<RasterStreamPolicy>().check(options, briefing);
   }
 
-  Transcript run(std::uint32_t trial, Delivery delivery) const override {
-    return scan({raster_, options_, {0, trial}}, delivery).transcript;
+  Transcript run(std::uint32_t trial, Feedback feedback) const override {
+    return scan({raster_, options_, {0, trial}}, feedback).transcript;
   }
 
   void alter_unpaid_truth() const override {
     const auto raster = std::make_shared<Raster>(*raster_);
     const Measurements measurements(raster, options_, {});
-    const Account before = scan(measurements, Delivery::prompt);
+    const Account before = scan(measurements, Feedback::prompt);
     // The quick scan has been drawn, so this reaches only the long dwells.
     for (std::size_t point = 0; point < raster->points(); ++point) {
       if (std::ranges::count(before.picks, point, &Pick::point) == 0) alter(*raster, point);
     }
-    require_alike(before.transcript, scan(measurements, Delivery::prompt).transcript,
+    require_alike(before.transcript, scan(measurements, Feedback::prompt).transcript,
                   "it changed when the points that it did not sample did");
     if (options_.is_pool()) return;
     for (const std::size_t points_met : {1, 4, 16, 40}) alter_points_ahead(points_met, before);
@@ -130,7 +129,7 @@ class RasterCase final : public ConformanceCase {
       return transcript;
     };
     require_alike(opening(before.transcript),
-                  opening(scan({raster, options_, {}}, Delivery::prompt).transcript),
+                  opening(scan({raster, options_, {}}, Feedback::prompt).transcript),
                   "it changed when the points still ahead of it did");
   }
 
@@ -139,7 +138,7 @@ class RasterCase final : public ConformanceCase {
     return dynamic_cast<const PolicyMaker<Interface>&>(maker_);
   }
 
-  Account scan(const Measurements& measurements, Delivery delivery) const {
+  Account scan(const Measurements& measurements, Feedback feedback) const {
     SoloClock clock;
     const ScanSetup scan{options_, measurements, clock};
     const Spectra truth = measurements.raster().spectra();
@@ -147,13 +146,13 @@ class RasterCase final : public ConformanceCase {
                                     RandomStream(measurements.trial(), Purpose("policy")));
     if (options_.is_pool()) {
       briefing.quick_scan = measurements.quick_scan();
-      PoolRecorder watched(maker<PoolPolicy>().make(briefing), delivery, truth);
+      PoolRecorder watched(maker<PoolPolicy>().make(briefing), feedback, truth);
       const RasterRecord record = run_pool_scan(scan, watched);
       return audit(record, std::move(watched.transcript));
     }
     const auto at = [&](std::size_t point) { return PointSpectrum{point, truth[point]}; };
     PolicyRecorder<RasterStreamPolicy> watched(
-        maker<RasterStreamPolicy>().make(briefing), delivery,
+        maker<RasterStreamPolicy>().make(briefing), feedback,
         {[&](const PointSpectrum& reading) { return at(reading.point); },
          [&](std::size_t n) { return at((29 * n + 11) % truth.size()); }});
     const RasterRecord record = run_stream_scan(scan, watched);
@@ -170,8 +169,6 @@ class RasterCase final : public ConformanceCase {
   std::shared_ptr<const Raster> raster_;
   ScanOptions options_;
 };
-
-}  // namespace
 
 ConformanceCases raster_cases(const Component& maker, const std::string& mode) {
   const auto add = [&](CaseList& to, const char* name, Raster raster,
@@ -192,6 +189,7 @@ ConformanceCases raster_cases(const Component& maker, const std::string& mode) {
   std::ranges::fill(heaped.positions, Position{});
 
   ConformanceCases all;
+  all.has_late_readings = mode != PoolPolicy::family;
   add(all.ordinary, "three minerals", banded_rock());
   add(all.ordinary, "three minerals and a budget that must be spent", banded_rock(), 20, {}, true);
 
@@ -214,4 +212,11 @@ ConformanceCases raster_cases(const Component& maker, const std::string& mode) {
   return all;
 }
 
+const RegisterConformanceCases registered[] = {
+    {PoolPolicy::family,
+     [](const Component& maker) { return raster_cases(maker, PoolPolicy::family); }},
+    {RasterStreamPolicy::family,
+     [](const Component& maker) { return raster_cases(maker, RasterStreamPolicy::family); }}};
+
+}  // namespace
 }  // namespace sortie

@@ -55,8 +55,8 @@ class ListedSites final : public TransectEnvironment {
 
 class RecordedTransectPolicy final : public PolicyRecorder<TransectPolicy> {
  public:
-  RecordedTransectPolicy(std::unique_ptr<TransectPolicy> policy, Delivery delivery)
-      : PolicyRecorder(std::move(policy), delivery, {std::identity(), foreign_outcome}) {}
+  RecordedTransectPolicy(std::unique_ptr<TransectPolicy> policy, Feedback feedback)
+      : PolicyRecorder(std::move(policy), feedback, {std::identity(), foreign_outcome}) {}
 
   std::optional<double> estimate(std::size_t class_id) const override {
     return policy().estimate(class_id);
@@ -70,23 +70,23 @@ class RecordedTransectPolicy final : public PolicyRecorder<TransectPolicy> {
 class TransectCase final : public ConformanceCase {
  public:
   TransectCase(const TransectMaker& maker, std::string description, Ground ground,
-                   TransectBudget budget)
+               TransectPlan budget)
       : ConformanceCase(std::move(description)), maker_(maker), ground_(ground), budget_(budget) {}
 
   void check(const Section& options) const override { maker_.check(options, briefing(0)); }
 
-  Transcript run(std::uint32_t trial, Delivery delivery) const override {
-    return walk(ListedSites(ground_, trial), trial, delivery).transcript;
+  Transcript run(std::uint32_t trial, Feedback feedback) const override {
+    return walk(ListedSites(ground_, trial), trial, feedback).transcript;
   }
 
   void alter_unpaid_truth() const override {
     ListedSites world(ground_, 0);
-    const Account before = walk(world, 0, Delivery::prompt);
+    const Account before = walk(world, 0, Feedback::prompt);
     for (std::size_t i = 0; i < world.sites.size(); ++i) {
       if (i >= before.sampled.size() || !before.sampled[i]) world.sites[i].success ^= 1;
     }
     for (double& rate : world.regimes[0].success) rate = 1 - rate;
-    require_alike(before.transcript, walk(world, 0, Delivery::prompt).transcript,
+    require_alike(before.transcript, walk(world, 0, Feedback::prompt).transcript,
                   "it changed when the outcomes of sites that it passed did");
   }
 
@@ -100,15 +100,15 @@ class TransectCase final : public ConformanceCase {
     return {budget_.search_cost, budget_.sample_cost, RandomStream({0, trial}, Purpose("policy"))};
   }
 
-  /// Walks twice: under a watched, and in the maker's own loop, which is the one that studies use.
-  Account walk(const ListedSites& world, std::uint32_t trial, Delivery delivery) const {
+  /// Walks twice: with a recorder, and in the maker's own loop, which is the one that studies use.
+  Account walk(const ListedSites& world, std::uint32_t trial, Feedback feedback) const {
     const std::unique_ptr<Transect> transect = world.open();
     TransectRecorder recorder(world, {}, 0.05, {});
     const Walk walk{budget_, {0, trial}, *transect, recorder};
     maker_.walk_alone(walk, briefing(trial));
     const std::string unwatched = audit(recorder.record());
 
-    RecordedTransectPolicy watched(maker_.make(briefing(trial)), delivery);
+    RecordedTransectPolicy watched(maker_.make(briefing(trial)), feedback);
     walk_transect(walk, watched, SoloClock(), nullptr);
     watched.transcript.insert(watched.transcript.end(), {audit(recorder.record()), unwatched});
     return {std::move(watched.transcript), std::move(watched.sampled)};
@@ -122,17 +122,15 @@ class TransectCase final : public ConformanceCase {
 
   const TransectMaker& maker_;
   Ground ground_;
-  TransectBudget budget_;
+  TransectPlan budget_;
 };
 
-}  // namespace
-
 ConformanceCases transect_cases(const Component& maker) {
-  const auto add = [&](CaseList& to, const char* name, Ground ground, TransectBudget budget) {
+  const auto add = [&](CaseList& to, const char* name, Ground ground, TransectPlan budget) {
     to.push_back(std::make_unique<TransectCase>(dynamic_cast<const TransectMaker&>(maker), name,
-                                                    ground, budget));
+                                                ground, budget));
   };
-  const TransectBudget ample{1s, 2s, 1000s};
+  const TransectPlan ample{1s, 2s, 1000s};
   ConformanceCases all;
   add(all.ordinary, "three classes", {}, ample);
   add(all.ordinary, "three classes and costly samples", {}, {100ms, 5s, 200s, 30});
@@ -154,4 +152,7 @@ ConformanceCases transect_cases(const Component& maker) {
   return all;
 }
 
+const RegisterConformanceCases registered(TransectPolicy::family, transect_cases);
+
+}  // namespace
 }  // namespace sortie

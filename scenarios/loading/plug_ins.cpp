@@ -7,9 +7,9 @@
 #include <elf.h>
 #include <fmt/core.h>
 
-#include "sim/system/build.hpp"
 #include "sim/config/errors.hpp"
-#include "sim/system/input_files.hpp"
+#include "sim/input_files.hpp"
+#include "sim/system/build.hpp"
 
 namespace sortie {
 namespace {
@@ -58,7 +58,7 @@ void check_build(const fs::path& file, std::string_view bytes) {
 /// Why the entries from `first` on cannot stay; empty if they can.
 std::string objection_to_entries(std::size_t first) {
   const std::deque<Entry>& entries = Registry::instance().entries();
-  if (first == entries.size()) return "registers no policy, environment or metric";
+  if (first == entries.size()) return "registers no policy, environment, metric or world";
   for (std::size_t i = first; i < entries.size(); ++i) {
     const Entry* namesake = find_namesake(entries[i]);
     if (namesake != &entries[i]) return "is refused: " + describe_clash(entries[i], *namesake);

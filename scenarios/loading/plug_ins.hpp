@@ -1,4 +1,5 @@
-// Shared libraries that add policies, environments and metrics to the registry as they load.
+// Shared libraries that add policies, environments, metrics and worlds to the registry as they
+// load.
 #pragma once
 
 #include <filesystem>

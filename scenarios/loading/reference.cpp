@@ -6,13 +6,13 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
-#include "analysis/tables/text_table.hpp"
 #include "analysis/statistics/design.hpp"
-#include "scenarios/loading/study_options.hpp"
-#include "scenarios/worlds/worlds.hpp"
+#include "analysis/tables/text_table.hpp"
 #include "sim/config/errors.hpp"
-#include "sim/metric.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/metric.hpp"
+#include "sim/study_options.hpp"
+#include "sim/world.hpp"
 
 namespace sortie {
 namespace {
@@ -25,7 +25,7 @@ struct Topic {
 };
 
 std::string metric_summary(const Entry& entry) {
-  const Column column = metric_of(entry)->column;
+  const Column column = entry.as<Metric>().column;
   std::string text = entry.about.summary;
   if (!column.unit.empty()) text += fmt::format(" In {}.", column.unit);
   if (column.better == Better::neither) return text;
@@ -53,7 +53,8 @@ std::vector<Topic> scenario_tables() {
   std::vector<Topic> found{{"scenario",
                             {"study", "The keys before the first table."},
                             describe_options<StudyOptions>()}};
-  for (const World& world : worlds()) {
+  for (const std::string& name : Registry::instance().names(Role::world)) {
+    const World& world = *find_world(name);
     for (const World::Table& table : world.tables) {
       found.push_back({world.name + " scenario", {table.name, table.summary}, table.options});
     }

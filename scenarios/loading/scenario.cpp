@@ -10,11 +10,11 @@
 #include "scenarios/loading/installation.hpp"
 #include "scenarios/loading/toml_reader.hpp"
 #include "sim/config/errors.hpp"
-#include "sim/system/input_files.hpp"
 #include "sim/config/key_path.hpp"
 #include "sim/config/section.hpp"
-#include "sim/time.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/input_files.hpp"
+#include "sim/time.hpp"
 
 namespace sortie {
 namespace {

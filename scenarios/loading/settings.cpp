@@ -5,8 +5,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
 
-#include "scenarios/loading/study_options.hpp"
 #include "sim/config/errors.hpp"
+#include "sim/study_options.hpp"
 
 namespace sortie {
 namespace {
@@ -70,14 +70,17 @@ const Entry& Settings::environment_entry() {
 Settings::Subtree& Settings::subtree(const KeyPath& path) {
   if (const auto found = subtrees_.find(path); found != subtrees_.end()) return found->second;
   const bool type_varies = !sweep_.axes_touching(child(path, "type")).empty();
-  return subtrees_.emplace(path, Subtree{path, sweep_.axes_touching(path), type_varies}).first->second;
+  return subtrees_.emplace(path, Subtree{path, sweep_.axes_touching(path), type_varies})
+      .first->second;
 }
 
 Settings::Form& Settings::form(Subtree& subtree) {
   const Grid& grid = sweep_.grid();
   std::size_t key = 0;
-  for (const std::size_t axis : subtree.axes) key += grid.coordinate(point_, axis) * grid.stride(axis);
-  if (const auto found = subtree.forms.find(key); found != subtree.forms.end()) return found->second;
+  for (const std::size_t axis : subtree.axes)
+    key += grid.coordinate(point_, axis) * grid.stride(axis);
+  if (const auto found = subtree.forms.find(key); found != subtree.forms.end())
+    return found->second;
 
   auto value = std::make_unique<Value>(descend(scenario_.tree(), subtree.path));
   for (const std::size_t axis : subtree.axes) {
@@ -130,7 +133,7 @@ std::shared_ptr<const Component> Settings::component(Subtree& subtree, Role role
     auto& fields = resolved.as<Value::Table>();
     fields.insert(fields.begin(), {"type", chosen.about.name});
     note_resolved(subtree, resolved);
-    if (!chosen.code_checksum.empty()) subtree.code.insert(chosen.code_checksum);
+    subtree.entries.insert(&chosen);
   }
   return std::static_pointer_cast<const Component>(found.product);
 }
@@ -168,12 +171,12 @@ Value Settings::resolved_scenario() const {
   return scenario;
 }
 
-std::map<KeyPath, std::set<std::string>> Settings::plug_in_code() const {
-  std::map<KeyPath, std::set<std::string>> code;
+std::map<KeyPath, std::set<const Entry*>> Settings::entries_used() const {
+  std::map<KeyPath, std::set<const Entry*>> used;
   for (const auto& [path, each] : subtrees_) {
-    if (!each.code.empty()) code[path] = each.code;
+    if (!each.entries.empty()) used[path] = each.entries;
   }
-  return code;
+  return used;
 }
 
 }  // namespace sortie

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "scenarios/loading/sweep.hpp"
-#include "sim/system/input_files.hpp"
+#include "sim/config/registry.hpp"
+#include "sim/input_files.hpp"
 #include "sim/policy.hpp"
 #include "sim/random.hpp"
-#include "sim/config/registry.hpp"
 
 namespace sortie {
 
@@ -70,7 +70,8 @@ class Settings {
 
   /// A table elsewhere in the scenario that names a policy or an environment by its `type`.
   template <class Interface, class Maker = PolicyMaker<Interface>>
-  ConfiguredPolicy<Maker> policy_at(const KeyPath& path, const typename Interface::Briefing& briefing) {
+  ConfiguredPolicy<Maker> policy_at(const KeyPath& path,
+                                    const typename Interface::Briefing& briefing) {
     return policy<Interface, Maker>(subtree(path), briefing);
   }
   template <class Interface>
@@ -85,8 +86,8 @@ class Settings {
   /// The scenario, with the defaults of all that has been read filled in.
   Value resolved_scenario() const;
 
-  /// By the key of a policy or environment: the checksums of the plug-ins that supplied it.
-  std::map<KeyPath, std::set<std::string>> plug_in_code() const;
+  /// By the key of a policy or environment: the types that it has had.
+  std::map<KeyPath, std::set<const Entry*>> entries_used() const;
 
  private:
   /// One form of a subtree: its value under some overrides, and what was made of it.
@@ -104,7 +105,7 @@ class Settings {
     bool type_varies = false;
     std::unordered_map<std::size_t, Form> forms = {};
     Value resolved = {};
-    std::set<std::string> code = {};
+    std::set<const Entry*> entries = {};
   };
 
   template <class Interface, class Maker>

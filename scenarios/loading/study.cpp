@@ -7,14 +7,14 @@
 #include <fmt/format.h>
 
 #include "analysis/statistics/design.hpp"
+#include "scenarios/loading/fingerprints.hpp"
 #include "scenarios/loading/plug_ins.hpp"
-#include "scenarios/loading/study_options.hpp"
 #include "scenarios/loading/swept_keys.hpp"
-#include "scenarios/worlds/worlds.hpp"
-#include "sim/system/build.hpp"
 #include "sim/config/errors.hpp"
-#include "sim/system/interruption.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/study_options.hpp"
+#include "sim/system/interruption.hpp"
+#include "sim/world.hpp"
 
 namespace sortie {
 namespace {
@@ -34,13 +34,14 @@ void check_name(const Section& at, const std::string& name, const std::vector<st
   at.fail(fmt::format("unknown {} `{}`. {}", what, name, suggestion(name, allowed)));
 }
 
-/// Checks the first part of every key, whether it is written, swept or set by a case.
-void check_top_level(const Section& root, const Sweep& sweep, std::span<const World> candidates) {
+/// Checks the first part of every key, whether it is written, swept or set by a case. With no
+/// `world`, any world's tables are allowed.
+void check_top_level(const Section& root, const Sweep& sweep, std::string_view world) {
   std::vector<std::string> known{"title",    "seed",  "trials", "environment",
-                                 "policies", "sweep", "cases"};
+                                 "policies", "sweep", "cases",  "analysis"};
   std::map<std::string, std::string> table_by_option;
-  for (const World& world : candidates) {
-    for (const World::Table& table : world.tables) {
+  for (const Entry* candidate : Registry::instance().all(Role::world, world)) {
+    for (const World::Table& table : candidate->as<World>().tables) {
       if (std::ranges::count(known, table.name) == 0) known.push_back(table.name);
       for (const Option& option : table.options) table_by_option.emplace(option.name, table.name);
     }
@@ -88,40 +89,33 @@ Value read_study_options(const Value& tree) {
   return resolved;
 }
 
-/// Records which code makes each policy's rows, and which plug-ins shape all rows.
-void note_code(Catalog& catalog, const Settings& settings) {
-  catalog.build = build_identity();
-  for (const std::string& name : catalog.policies()) catalog.policy_code[name] = catalog.build;
-  for (const auto& [path, checksums] : settings.plug_in_code()) {
-    std::string& code = path.front() == "policies"
-                            ? catalog.policy_code[path.back()]
-                            : catalog.inputs["the code of " + join_key(path)];
-    code += fmt::format("{}{}", code.empty() ? "" : " with ", fmt::join(checksums, ", "));
-  }
-  for (const Entry* metric : Registry::instance().all(Role::metric)) {
-    if (metric->code_checksum.empty()) continue;
-    catalog.inputs["the code of " + metric->about.name] = metric->code_checksum;
-  }
+/// The first column that is not at the same place in both.
+std::string odd_column(const std::vector<TableLayout>& a, const std::vector<TableLayout>& b) {
+  const auto [one, other] = std::ranges::mismatch(a.front().columns, b.front().columns);
+  if (one != a.front().columns.end()) return one->name;
+  return other != b.front().columns.end() ? other->name : "another table";
 }
 
 const World& world_of(Settings& settings) {
   const std::string& family = settings.environment_entry().family;
-  const auto world = std::ranges::find(worlds(), family, &World::name);
-  if (world != worlds().end()) return *world;
+  if (const World* world = find_world(family)) return *world;
   settings.section("environment")["type"].fail(
       fmt::format("no mission runs in a `{}` world", family));
 }
 
 /// A worker is another process, and can load only what came from a shared library.
 void check_code_reaches_workers(const Section& root, const Settings& settings) {
-  for (const auto& [path, checksums] : settings.plug_in_code()) {
-    for (const std::string& checksum : checksums) {
-      if (std::ranges::count(loaded_plug_ins(), checksum, &PlugIn::checksum) > 0) continue;
+  for (const auto& [path, entries] : settings.entries_used()) {
+    for (const Entry* entry : entries) {
+      const std::string& checksum = entry->code_checksum;
+      if (checksum.empty() ||
+          std::ranges::count(loaded_plug_ins(), checksum, &PlugIn::checksum) > 0)
+        continue;
       Section place = root;
       for (const std::string& key : path) place = place[key];
       place.fail(
-          "a Python policy cannot run on SimGrid, which [relay] and `engine = \"simgrid\"` need. "
-          "Leave those out, or write it as a C++ plug-in");
+          "a Python policy cannot run on SimGrid. Leave out `engine = \"simgrid\"`, which changes "
+          "no result, or write it as a C++ plug-in");
     }
   }
 }
@@ -133,6 +127,9 @@ std::unique_ptr<Simulation> prepare_point(const World& world, Settings& settings
   if (settings.environment_entry().family != world.name) {
     settings.section("environment")["type"].expected(
         fmt::format("a {} environment, as at the first point", world.name));
+  }
+  if (std::ranges::count(world.tables, "analysis", &World::Table::name) == 0) {
+    settings.options<AnalysisOptions>("analysis");
   }
   return world.prepare(settings);
 } catch (const InputError& error) {
@@ -146,7 +143,7 @@ Study::Study(Scenario scenario, InputFiles::Checksums inputs) : scenario_(std::m
   const Section root(scenario_.tree(), "", {});
   const Sweep sweep(scenario_);
   const Grid& grid = sweep.grid();
-  check_top_level(root, sweep, worlds());
+  check_top_level(root, sweep, "");
   check_policy_names(root["policies"], sweep);
   if (!root["cases"].value().is_null()) check_labels(root["cases"]);
 
@@ -162,15 +159,16 @@ Study::Study(Scenario scenario, InputFiles::Checksums inputs) : scenario_(std::m
   InputFiles files(scenario_.folder(), std::move(inputs));
   Settings settings(scenario_, sweep, files);
   const World& world = world_of(settings);
-  check_top_level(root, sweep, {&world, 1});
+  check_top_level(root, sweep, world.name);
   for (std::size_t point = 0; point < grid.points(); ++point) {
     simulations_.push_back(prepare_point(world, settings, grid, point));
     if (point == 0) catalog_.tables = simulations_.front()->tables();
     if (simulations_.back()->tables() != catalog_.tables) {
       root["cases"].fail(
-          fmt::format("every point must give the same columns, but {} differs from {}; name the "
-                      "same targets at each",
-                      grid.label(point), grid.label(0)));
+          fmt::format("every point must give the same columns, but {} differs from {} at "
+                      "{}",
+                      grid.label(point), grid.label(0),
+                      odd_column(simulations_.back()->tables(), catalog_.tables)));
     }
   }
   if (std::ranges::any_of(simulations_, [](auto& each) { return each->traits().needs_simgrid; })) {
@@ -183,7 +181,7 @@ Study::Study(Scenario scenario, InputFiles::Checksums inputs) : scenario_(std::m
   catalog_.world = world.name;
   catalog_.folder = std::filesystem::absolute(scenario_.folder() / ".").lexically_normal();
   catalog_.inputs = files.checksums();
-  note_code(catalog_, settings);
+  note_fingerprints(settings, catalog_);
   catalog_.swept_keys = label_swept_keys(catalog_, world);
   gather_traits();
   check_question();
@@ -211,6 +209,10 @@ void Study::gather_traits() {
   }
   std::erase_if(catalog_.verdict_metrics,
                 [&](const std::string& name) { return catalog_.unranked_metrics.contains(name); });
+  if (catalog_.verdict_metrics.empty()) {
+    throw InputError(fmt::format("the {} world names no metric for a verdict", catalog_.world));
+  }
+  for (const std::string& name : catalog_.verdict_metrics) catalog_.metric_index(name);
 }
 
 void Study::check_question() {

@@ -7,8 +7,8 @@
 
 #include "analysis/store/catalog.hpp"
 #include "scenarios/loading/scenario.hpp"
-#include "scenarios/worlds/simulation.hpp"
-#include "sim/system/input_files.hpp"
+#include "sim/input_files.hpp"
+#include "sim/simulation.hpp"
 
 namespace sortie {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/store/catalog.hpp"
-#include "scenarios/worlds/worlds.hpp"
+#include "sim/world.hpp"
 
 namespace sortie {
 

@@ -16,6 +16,17 @@ std::string name_mission(const Catalog& catalog, std::size_t point, const Batch&
                      where.empty() ? "" : ", ", where);
 }
 
+/// A plug-in's world may give any number of values.
+void check_shape(const std::vector<TableLayout>& tables, const MissionRows& rows) {
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    const std::size_t width = tables[i].columns.size();
+    if (i == 0 ? rows[i].size() == width : rows[i].empty() || rows[i].size() % width == 0) continue;
+    throw std::runtime_error(fmt::format("the world gave {} for the {} of `{}`",
+                                         counted(rows[i].size(), "value"), counted(width, "column"),
+                                         tables[i].name));
+  }
+}
+
 }  // namespace
 
 void SharedStore::add(const Batch& batch) {
@@ -81,7 +92,7 @@ void MissionThread::move_to(std::size_t point) {
 }
 
 void MissionThread::run_mission(const Job& job, std::size_t policy, Batch& batch) try {
-  const Mission mission{policy, batch.trials.end};
+  const Mission mission{policy, batch.trials.end, engine_};
   for (std::vector<double>& rows : rows_) rows.clear();
   if (job.keeps_events) {
     run_example(job, mission, batch);
@@ -89,6 +100,7 @@ void MissionThread::run_mission(const Job& job, std::size_t policy, Batch& batch
     simulator_->run(mission, rows_);
   }
 
+  check_shape(study_.catalog().tables, rows_);
   for (std::size_t table = 0; table < rows_.size(); ++table) {
     const auto width = std::ssize(study_.catalog().tables[table].columns);
     std::vector<double>& held = batch.rows[table];

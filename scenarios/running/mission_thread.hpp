@@ -6,9 +6,10 @@
 #include <mutex>
 
 #include "analysis/store/store_writer.hpp"
+#include "scenarios/loading/study.hpp"
 #include "scenarios/running/plan.hpp"
 #include "scenarios/running/worker.hpp"
-#include "scenarios/loading/study.hpp"
+#include "sim/kernel/fibers/fiber_engine.hpp"
 
 namespace sortie {
 
@@ -47,6 +48,7 @@ class MissionThread {
 
   const Study& study_;
   SharedStore& store_;
+  FiberEngine engine_;
   std::unique_ptr<Worker> worker_;
   std::unique_ptr<Simulator> simulator_;
   std::size_t point_ = 0;

@@ -10,6 +10,7 @@
 #include "sim/config/errors.hpp"
 #include "sim/config/key_path.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/kernel/fibers/fiber_engine.hpp"
 
 namespace sortie {
 namespace {
@@ -85,7 +86,7 @@ Study load(const std::filesystem::path& source, const ReplayRequest& request) {
     const auto before = stored.inputs.find(name);
     if (before == stored.inputs.end() || before->second != checksum) changed.push_back(name);
   }
-  if (now.policy_code.at(request.policy) != stored.policy_code.at(request.policy)) {
+  if (!now.policy_code.at(request.policy).agrees_with(stored.policy_code.at(request.policy))) {
     changed.push_back("the code of " + request.policy);
   }
   if (changed.empty()) return study;
@@ -100,15 +101,6 @@ Study load(const std::filesystem::path& source, const ReplayRequest& request) {
 Replay::Replay(const std::filesystem::path& source, const ReplayRequest& request)
     : study_(load(source, request)), trial_(request.trial) {}
 
-std::string Replay::channels() const {
-  const Value preview = study_.at(0).preview();
-  std::vector<std::string> names;
-  if (const Value* channels = preview.find("channels")) {
-    for (const Value& name : channels->list()) names.push_back(name.text());
-  }
-  return listed(names, "and");
-}
-
 void Replay::run(const std::function<void(Value)>& sink) const {
   const Simulation& simulation = study_.at(0);
   std::optional<Worker> worker;
@@ -119,17 +111,18 @@ void Replay::run(const std::function<void(Value)>& sink) const {
     sink(std::move(event));
   });
   MissionRows rows(catalog().tables.size());
-  (worker ? worker->simulator(0) : simulation.simulator())->run({0, trial_, nullptr, &trace}, rows);
+  FiberEngine engine;
+  (worker ? worker->simulator(0) : simulation.simulator())->run({0, trial_, engine, &trace}, rows);
 
   Value::Table metrics;
   for (const Column& column : catalog().tables.front().columns) {
     const double value = rows.front()[metrics.size()];
     metrics.push_back({column.name, std::isnan(value) ? Value() : value});
   }
-  const Value all = std::move(metrics);
-  sink(Value::Table{{"time", std::max(last_time, all["time_used"].number())},
-                    {"event", "end"},
-                    {"metrics", all}});
+  if (const auto time_used = catalog().find_metric(time_used_metric)) {
+    last_time = std::fmax(last_time, rows.front()[*time_used]);
+  }
+  sink(Value::Table{{"time", last_time}, {"event", "end"}, {"metrics", std::move(metrics)}});
 }
 
 }  // namespace sortie

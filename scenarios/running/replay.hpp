@@ -27,8 +27,8 @@ class Replay {
   /// Of a study cut down to the one sweep point and policy.
   const Catalog& catalog() const { return study_.catalog(); }
 
-  /// The names of a spectrum's values, as a sentence lists them; empty if the world has none.
-  std::string channels() const;
+  /// It may be empty.
+  std::string legend() const { return study_.at(0).trace_legend(); }
 
   /// Sends each event to `sink`, and last an "end" event that holds the metrics.
   void run(const std::function<void(Value)>& sink) const;

@@ -11,8 +11,8 @@
 #include "scenarios/running/job_queue.hpp"
 #include "scenarios/running/mission_thread.hpp"
 #include "sim/config/errors.hpp"
-#include "sim/system/interruption.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {

@@ -48,7 +48,7 @@ class RemoteSimulator final : public Simulator {
     while (const std::optional<std::string> line = process_.read_line()) {
       const Value reply = from_json(*line);
       if (const Value* event = reply.find("event")) {
-        mission.trace->forward(*event);
+        mission.trace->write(*event);
       } else if (const Value* error = reply.find("error")) {
         if (reply["is_bad_input"] == true) throw InputError(error->text());
         throw std::runtime_error(error->text());
@@ -80,7 +80,7 @@ void reply_with(const std::exception& error) {
          {"is_bad_input", dynamic_cast<const InputError*>(&error) != nullptr}});
 }
 
-void answer(const Study& study, const Value& request, Engine* engine) try {
+void answer(const Study& study, const Value& request, Engine& engine) try {
   const auto number = [&](const char* key) {
     return static_cast<std::size_t>(request[key].number());
   };
@@ -140,7 +140,7 @@ void serve_missions(const std::function<std::unique_ptr<Engine>()>& make_engine)
   if (!std::getline(std::cin, line)) return;
   const Study study = load_study(from_json(line));
   // Each mission's process gets an unused copy. None is destroyed: SimGrid is slow to take down.
-  Engine* engine = make_engine().release();
+  Engine& engine = *make_engine().release();
 
   while (std::getline(std::cin, line)) {
     const pid_t mission = fork();

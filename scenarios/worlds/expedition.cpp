@@ -10,11 +10,11 @@
 #include "scenarios/worlds/expedition_options.hpp"
 #include "scenarios/worlds/expedition_plan.hpp"
 #include "scenarios/worlds/transect_scoring.hpp"
-#include "scenarios/worlds/worlds.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/expedition/overview.hpp"
 #include "sim/expedition/record.hpp"
 #include "sim/raster/record.hpp"
+#include "sim/world.hpp"
 
 namespace sortie {
 namespace {
@@ -66,7 +66,7 @@ class ExpeditionSimulation final : public Simulation {
     // region.
     const bool counts_suffice = !plan.map->is_recorded && plan.map->regions.empty();
     Traits traits{
-        .needs_simgrid = forces_simgrid_ || plan.relay.has_value(),
+        .needs_simgrid = forces_simgrid_,
         .is_fixed_world = plan.map->is_recorded,
         .verdict_metrics = {"delivered_rmse",
                             counts_suffice ? "delivered_hoeffding_error" : "delivered_kl_error"},
@@ -128,8 +128,8 @@ class ExpeditionSimulator final : public Simulator {
     if (!terrain_ || trial != trial_) terrain_ = plan.map->draw(trial);
     trial_ = trial;
     const auto& policy = simulation_.policies[mission.policy];
-    const ExpeditionLog log = run_expedition({plan, trial, *terrain_, *policy.maker,
-                                              policy.purpose, mission.engine, mission.trace});
+    const ExpeditionLog log = run_expedition(
+        {plan, trial, *terrain_, *policy.maker, policy.purpose, mission.engine, mission.trace});
 
     for (std::size_t i = 0; i < plan.checkpoints.size(); ++i) {
       rows[checkpoints_table].push_back(to_seconds(plan.checkpoints[i]));
@@ -150,22 +150,21 @@ std::unique_ptr<Simulator> ExpeditionSimulation::simulator() const {
   return std::make_unique<ExpeditionSimulator>(*this);
 }
 
+const RegisterWorld<ExpeditionSimulation> registered(
+    {.name = TerrainEnvironment::family,
+     .tables = {{"mission", "The deadline, samples and who decides.",
+                 describe_options<ExpeditionMission>()},
+                {"rovers", "Their number, routes, processors and storage.",
+                 describe_options<RoverOptions>()},
+                {"relay", "The link that all rovers share. Without it, data reach Earth at once.",
+                 describe_options<RelayOptions>()},
+                {"ground", "The team on Earth, in the ground mode.",
+                 describe_options<GroundOptions>()},
+                {"stops", "Raster scans that follow some samples.",
+                 describe_options<StopOptions>()},
+                {"analysis", "How missions are scored and compared.",
+                 describe_options<TransectAnalysis>()}},
+     .ground = "map"});
+
 }  // namespace
-
-World expedition_world() {
-  return {
-      TerrainEnvironment::family,
-      {{"mission", "The deadline, samples and who decides.", describe_options<ExpeditionMission>()},
-       {"rovers", "Their number, routes, processors and storage.",
-        describe_options<RoverOptions>()},
-       {"relay", "The link that all rovers share. Without it, data reach Earth at once.",
-        describe_options<RelayOptions>()},
-       {"ground", "The team on Earth, in the ground mode.", describe_options<GroundOptions>()},
-       {"stops", "Raster scans that follow some samples.", describe_options<StopOptions>()},
-       {"analysis", "How missions are scored and compared.", describe_options<TransectAnalysis>()}},
-      [](Settings& settings) -> std::unique_ptr<Simulation> {
-        return std::make_unique<ExpeditionSimulation>(settings);
-      }};
-}
-
 }  // namespace sortie

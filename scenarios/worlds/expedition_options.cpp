@@ -140,7 +140,7 @@ void RelayOptions::check(const Section& table) const {
   }
 }
 
-Passes RelayOptions::schedule() const {
+Windows RelayOptions::schedule() const {
   if (!passes) return {};
   std::vector<Interval> intervals;
   for (const Pass& pass : *passes) intervals.push_back({pass.start, pass.start + pass.duration});

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "scenarios/loading/study_options.hpp"
-#include "sim/expedition/passes.hpp"
+#include "sim/kernel/windows.hpp"
 #include "sim/raster/plan.hpp"
+#include "sim/study_options.hpp"
 
 namespace sortie {
 
@@ -59,7 +59,7 @@ struct RelayOptions {
   void declare(Declarations& options);
   void check(const Section& table) const;
 
-  Passes schedule() const;
+  Windows schedule() const;
 };
 
 struct GroundOptions {

@@ -1,15 +1,14 @@
 // A raster scan as a mission of its own: its scenario keys, and what `check` and the report say of
 // it.
-#include <algorithm>
-
 #include <fmt/core.h>
 
-#include "scenarios/loading/study_options.hpp"
+#include "scenarios/loading/settings.hpp"
 #include "scenarios/worlds/raster_image.hpp"
 #include "scenarios/worlds/raster_simulator.hpp"
-#include "scenarios/worlds/worlds.hpp"
 #include "sim/config/errors.hpp"
+#include "sim/kernel/checkpoints.hpp"
 #include "sim/raster/scan.hpp"
+#include "sim/world.hpp"
 
 namespace sortie {
 namespace {
@@ -43,10 +42,7 @@ struct RasterAnalysis : AnalysisOptions {
         .at_least(1);
   }
 
-  void prepare() {
-    std::ranges::sort(checkpoints);
-    checkpoints.erase(std::unique(checkpoints.begin(), checkpoints.end()), checkpoints.end());
-  }
+  void prepare() { put_in_order(checkpoints); }
 };
 
 template <class Interface>
@@ -141,6 +137,10 @@ class RasterSimulation final : public Simulation {
     return lines;
   }
 
+  std::string trace_legend() const override {
+    return "Spectra list " + listed(first_raster()->channels, "and");
+  }
+
   Value preview() const override {
     const ScanOptions& scan = setup_.scan;
     const auto raster = first_raster();
@@ -169,21 +169,21 @@ class RasterSimulation final : public Simulation {
   bool has_one_channel_ = false;
 };
 
-}  // namespace
-
-World raster_world() {
+Option any_target() {
   Option target;
   OptionType<std::string>::shape(target);
   target.name = "NAME";
   target.help = "A condition on the true counts. Adds NAME_hit_rate and NAME_precision.";
-  return {
-      RasterEnvironment::family,
-      {{"mission", "The mode, dwells and budgets.", describe_options<RasterMission>()},
-       {"targets", "Points that the policies are scored on finding.", {target}},
-       {"analysis", "How missions are scored and compared.", describe_options<RasterAnalysis>()}},
-      [](Settings& settings) -> std::unique_ptr<Simulation> {
-        return std::make_unique<RasterSimulation>(settings);
-      }};
+  return target;
 }
 
+const RegisterWorld<RasterSimulation> registered(
+    {.name = RasterEnvironment::family,
+     .tables = {{"mission", "The mode, dwells and budgets.", describe_options<RasterMission>()},
+                {"targets", "Points that the policies are scored on finding.", {any_target()}},
+                {"analysis", "How missions are scored and compared.",
+                 describe_options<RasterAnalysis>()}},
+     .equal_samples_advice = "To rank them, set mission.spend_budget = true."});
+
+}  // namespace
 }  // namespace sortie

@@ -1,8 +1,8 @@
 // A small false-colour picture of a raster, for the report.
 #pragma once
 
-#include "sim/raster/raster.hpp"
 #include "sim/config/value.hpp"
+#include "sim/raster/raster.hpp"
 
 namespace sortie {
 

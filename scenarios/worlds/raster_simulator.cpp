@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "sim/kernel/checkpoints.hpp"
 #include "sim/raster/scan.hpp"
 
 namespace sortie {
@@ -22,9 +23,9 @@ class RasterSimulator final : public Simulator {
 
     const RasterSetup::Policy& policy = setup_.policies[mission.policy];
     RasterRecord record;
-    run_alone(mission.engine, [&](Clock& clock) {
-      record = run_scan({setup_.scan, *measurements_, clock, mission.trace}, *policy.maker,
-                        RandomStream(trial, policy.purpose));
+    mission.engine.run_alone([&] {
+      record = run_scan({setup_.scan, *measurements_, mission.engine, Tracer(mission.trace)},
+                        *policy.maker, RandomStream(trial, policy.purpose));
     });
 
     if (known_errors_.size() * record.picks.size() > most_remembered_picks) known_errors_.clear();
@@ -78,10 +79,8 @@ class RasterSimulator final : public Simulator {
 std::vector<TableLayout> raster_tables(const RasterSetup& setup) {
   std::vector<Column> metrics = setup.scorecard.columns();
   for (Column& column : target_columns(setup.targets)) metrics.push_back(std::move(column));
-  std::vector<Column> at_checkpoint{{"checkpoint", "samples"}};
-  at_checkpoint.insert(at_checkpoint.end(), metrics.begin(), metrics.end());
   return {{"missions", metrics},
-          {"checkpoints", at_checkpoint},
+          checkpoint_table("samples", metrics),
           {"picks", {{"order"}, {"point"}, {"x"}, {"y"}, {"time", "s"}, {"forced"}}}};
 }
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "analysis/metrics/raster_targets.hpp"
-#include "scenarios/worlds/simulation.hpp"
 #include "sim/metric.hpp"
 #include "sim/raster/record.hpp"
+#include "sim/simulation.hpp"
 
 namespace sortie {
 

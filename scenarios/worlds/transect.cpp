@@ -1,10 +1,11 @@
 // A lone rover on a transect: its scenario keys, and how its missions are run and scored.
 #include <fmt/core.h>
 
+#include "scenarios/loading/settings.hpp"
 #include "scenarios/worlds/transect_scoring.hpp"
-#include "scenarios/worlds/worlds.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/transect/policy.hpp"
+#include "sim/world.hpp"
 
 namespace sortie {
 namespace {
@@ -26,7 +27,7 @@ struct TransectMission : MissionOptions {
                                           counted(most_encounters, "encounter")));
   }
 
-  TransectBudget budget() const {
+  TransectPlan plan() const {
     return {search_cost, sample_cost, time_budget.value_or(unlimited_time),
             sample_budget.value_or(unlimited_samples)};
   }
@@ -42,13 +43,13 @@ class TransectSimulation final : public Simulation {
     if (!mission->time_budget && !mission->sample_budget && !environment->is_recorded) {
       settings.section("mission").fail("give time_budget, sample_budget or both");
     }
-    budget = mission->budget();
+    plan = mission->plan();
     forces_simgrid = mission->forces_simgrid();
     policies = settings.policies<TransectPolicy, TransectMaker>(briefing({}, Purpose("check")));
   }
 
   TransectBriefing briefing(Trial trial, Purpose purpose) const {
-    return {budget.search_cost, budget.sample_cost, RandomStream(trial, purpose)};
+    return {plan.search_cost, plan.sample_cost, RandomStream(trial, purpose)};
   }
 
   Traits traits() const override {
@@ -65,7 +66,7 @@ class TransectSimulation final : public Simulation {
       traits.unranked_metrics["hoeffding_error"] =
           "hoeffding_error counts a mislabelled sample as a good one, so it ranks nothing here.";
     }
-    if (budget.time == unlimited_time && environment->regimes.size() > 1) {
+    if (plan.time == unlimited_time && environment->regimes.size() > 1) {
       traits.unranked_metrics["detection_delay"] =
           "With no time_budget, ending sooner shortens the delay of a missed change, so "
           "detection_delay ranks nothing. Judge on `detected`.";
@@ -79,12 +80,12 @@ class TransectSimulation final : public Simulation {
 
   std::vector<std::string> describe() const override {
     std::vector<std::string> lines = environment->describe();
-    if (budget.time != unlimited_time) {
-      const std::int64_t fit = budget.time / (budget.search_cost + budget.sample_cost);
+    if (plan.time != unlimited_time) {
+      const std::int64_t fit = plan.time / (plan.search_cost + plan.sample_cost);
       lines.push_back(fmt::format("time for at most {}", counted(fit, "sample")));
     }
-    if (budget.samples != unlimited_samples) {
-      lines.push_back(fmt::format("room for {}", counted(budget.samples, "sample")));
+    if (plan.samples != unlimited_samples) {
+      lines.push_back(fmt::format("room for {}", counted(plan.samples, "sample")));
     }
     return lines;
   }
@@ -97,9 +98,9 @@ class TransectSimulation final : public Simulation {
     return Value::Table{
         {"classes", Value::list_of(environment->classes)},
         {"change_times", changes},
-        {"search_seconds", to_seconds(budget.search_cost)},
-        {"sample_seconds", to_seconds(budget.sample_cost)},
-        {"time_budget", budget.time == unlimited_time ? Value() : Value(to_seconds(budget.time))}};
+        {"search_seconds", to_seconds(plan.search_cost)},
+        {"sample_seconds", to_seconds(plan.sample_cost)},
+        {"time_budget", plan.time == unlimited_time ? Value() : Value(to_seconds(plan.time))}};
   }
 
   std::unique_ptr<Simulator> simulator() const override;
@@ -107,7 +108,7 @@ class TransectSimulation final : public Simulation {
   std::uint64_t seed;
   std::shared_ptr<const TransectEnvironment> environment;
   std::shared_ptr<const TransectAnalysis> analysis;
-  TransectBudget budget;
+  TransectPlan plan;
   bool forces_simgrid;
   std::vector<ConfiguredPolicy<TransectMaker>> policies;
 };
@@ -119,22 +120,22 @@ class TransectSimulator final : public Simulator {
         scorecard_(simulation.analysis->scorecard),
         transect_(simulation.environment->open()),
         recorder_(*simulation.environment, simulation.analysis->checkpoints,
-                 simulation.analysis->hoeffding_delta,
-                 [this](Ticks time, const TransectRecord& record) {
-                   (*rows_)[checkpoints_table].push_back(to_seconds(time));
-                   scorecard_.score(record, (*rows_)[checkpoints_table]);
-                 }) {}
+                  simulation.analysis->hoeffding_delta,
+                  [this](Ticks time, const TransectRecord& record) {
+                    (*rows_)[checkpoints_table].push_back(to_seconds(time));
+                    scorecard_.score(record, (*rows_)[checkpoints_table]);
+                  }) {}
 
   void run(const Mission& mission, MissionRows& rows) override {
     rows_ = &rows;
     const ConfiguredPolicy<TransectMaker>& policy = simulation_.policies[mission.policy];
-    const Walk walk{simulation_.budget, {simulation_.seed, mission.trial}, *transect_, recorder_};
+    const Walk walk{simulation_.plan, {simulation_.seed, mission.trial}, *transect_, recorder_};
     const TransectBriefing briefing = simulation_.briefing(walk.trial, policy.purpose);
-    if (mission.engine == nullptr && mission.trace == nullptr) {
+    if (!simulation_.forces_simgrid && mission.trace == nullptr) {
       policy.maker->walk_alone(walk, briefing);
     } else {
-      run_alone(mission.engine, [&](Clock& clock) {
-        walk_transect<Clock&>(walk, *policy.maker->make(briefing), clock, mission.trace);
+      mission.engine.run_alone([&] {
+        walk_transect<Clock&>(walk, *policy.maker->make(briefing), mission.engine, mission.trace);
       });
     }
 
@@ -155,16 +156,12 @@ std::unique_ptr<Simulator> TransectSimulation::simulator() const {
   return std::make_unique<TransectSimulator>(*this);
 }
 
+const RegisterWorld<TransectSimulation> registered(
+    {.name = TransectEnvironment::family,
+     .tables = {{"mission", "Costs and budgets.", describe_options<TransectMission>()},
+                {"analysis", "How missions are scored and compared.",
+                 describe_options<TransectAnalysis>()}},
+     .ground = "survey"});
+
 }  // namespace
-
-World transect_world() {
-  return {
-      TransectEnvironment::family,
-      {{"mission", "Costs and budgets.", describe_options<TransectMission>()},
-       {"analysis", "How missions are scored and compared.", describe_options<TransectAnalysis>()}},
-      [](Settings& settings) -> std::unique_ptr<Simulation> {
-        return std::make_unique<TransectSimulation>(settings);
-      }};
-}
-
 }  // namespace sortie

@@ -1,11 +1,11 @@
 // The [analysis] keys and the result tables of the worlds that transect policies run in.
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
-#include "scenarios/loading/study_options.hpp"
+#include "sim/kernel/checkpoints.hpp"
 #include "sim/metric.hpp"
+#include "sim/study_options.hpp"
 #include "sim/transect/record.hpp"
 
 namespace sortie {
@@ -23,19 +23,14 @@ struct TransectAnalysis : AnalysisOptions {
         .below(1);
   }
 
-  void prepare() {
-    std::ranges::sort(checkpoints);
-    checkpoints.erase(std::unique(checkpoints.begin(), checkpoints.end()), checkpoints.end());
-  }
+  void prepare() { put_in_order(checkpoints); }
 };
 
 enum TransectTable { missions_table, checkpoints_table, alarms_table };
 
 inline std::vector<TableLayout> transect_tables(const std::vector<Column>& metrics) {
-  std::vector<Column> at_checkpoint = metrics;
-  at_checkpoint.insert(at_checkpoint.begin(), {"checkpoint", "s"});
   return {{"missions", metrics},
-          {"checkpoints", at_checkpoint},
+          checkpoint_table("s", metrics),
           {"alarms", {{"time", "s"}, {"false_alarm"}}}};
 }
 

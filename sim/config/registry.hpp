@@ -1,5 +1,5 @@
-// Every policy, environment and metric, by name. Files register themselves when they are loaded, so
-// built-ins and plug-ins arrive the same way.
+// Every world, policy, environment and metric, by name. Files register themselves when they are
+// loaded, so built-ins and plug-ins arrive the same way.
 #pragma once
 
 #include <deque>
@@ -15,7 +15,7 @@ namespace sortie {
 
 class InputFiles;
 
-/// A policy, environment or metric with its options read. It never changes, so threads share it.
+/// A policy or environment with its options read. It never changes, so threads share it.
 class Component {
  public:
   virtual ~Component() = default;
@@ -28,19 +28,43 @@ struct About {
   std::string source = {};  ///< A citation, where there is one.
 };
 
-enum class Role { policy, environment, metric };
+enum class Role {
+  policy,
+  environment,
+  metric,
+  world,
+  figures,
+  conformance_cases,
+  scenario_template
+};
 
 struct Entry {
   /// Reads a scenario's table, without its `type`, and reports the options with their defaults.
   using Configure = std::function<std::shared_ptr<const Component>(const Section& table,
                                                                    InputFiles&, Value& resolved)>;
 
+  /// For the roles that have no options, and so stand for one object.
+  template <class Object>
+  static Entry holding(Role role, std::string family, About about, Object object) {
+    return {.role = role,
+            .family = std::move(family),
+            .about = std::move(about),
+            .object = std::make_shared<const Object>(std::move(object))};
+  }
+  /// Requires the type that it holds.
+  template <class Object>
+  const Object& as() const {
+    return *static_cast<const Object*>(object.get());
+  }
+
   Role role;
-  /// For a policy "transect", "pool" or "stream"; otherwise the world: "transect", "raster", …
+  /// For a policy and its conformance cases, the interface's; otherwise the world's name.
   std::string family;
   About about;
-  std::vector<Option> options;
-  Configure configure;
+  std::vector<Option> options = {};
+  Configure configure = {};
+  std::shared_ptr<const void> object = {};
+  const char* source_file = "";  ///< Of a policy.
   /// The checksum of the plug-in that supplied it; empty for a built-in.
   std::string code_checksum = {};
 };

@@ -1,44 +1,24 @@
 #include "sim/expedition/expedition.hpp"
 
-#include <deque>
-
-#include "sim/expedition/trace_writer.hpp"
 #include "sim/expedition/overview.hpp"
+#include "sim/expedition/relay_trace.hpp"
 #include "sim/expedition/rover.hpp"
 
 namespace sortie {
 namespace {
 
-/// Each rover has a observer, or none has.
-template <class Witnesses>
-ExpeditionLog run_fleet(const Expedition& expedition, Witnesses& witnesses) {
-  const ExpeditionPlan& plan = expedition.plan;
-  ExpeditionLog log{std::vector<RoverLog>(plan.rovers())};
-  std::optional<Relay> relay;
-  if (plan.relay) relay.emplace(plan, *expedition.engine);
-  Fleet fleet{plan, expedition.trial, expedition.terrain, relay ? &*relay : nullptr, log};
-
-  std::deque<Rover> rovers;
+/// Each rover has an overview, or none has.
+void run_fleet(const Expedition& expedition, Fleet& fleet, std::span<RoverOverview> overviews) {
   std::vector<Engine::Actor> actors;
-  for (std::uint32_t index = 0; index < plan.rovers(); ++index) {
-    Rover* rover =
-        &rovers.emplace_back(fleet, index, witnesses.empty() ? nullptr : &witnesses[index]);
-    actors.emplace_back([&expedition, rover, index](Clock& /*clock*/) {
-      const TransectBriefing briefing =
-          brief_rover(expedition.plan, rover->heading(),
-                      RandomStream(expedition.trial, expedition.purpose, index));
-      run_stream_mission(*rover, *expedition.policy.make(briefing));
-      rover->radio().close();
+  for (std::uint32_t index = 0; index < fleet.plan.rovers(); ++index) {
+    actors.emplace_back([&, index] {
+      Rover rover(fleet, index, overviews.empty() ? nullptr : &overviews[index]);
+      const TransectBriefing briefing = brief_rover(
+          fleet.plan, rover.heading(), RandomStream(fleet.trial, expedition.purpose, index));
+      run_stream_mission(rover, *expedition.policy.make(briefing));
     });
-    if (relay) actors.emplace_back([rover](Clock& clock) { rover->radio().run(clock); });
   }
-  if (expedition.engine != nullptr) {
-    expedition.engine->run(actors);
-  } else {
-    for (const Engine::Actor& actor : actors) run_alone(nullptr, actor);
-  }
-  log.spots = fleet.spots.size();
-  return log;
+  fleet.engine.run(actors);
 }
 
 }  // namespace
@@ -50,16 +30,24 @@ TransectBriefing brief_rover(const ExpeditionPlan& plan, Route::Heading heading,
 
 ExpeditionLog run_expedition(const Expedition& expedition) {
   const ExpeditionPlan& plan = expedition.plan;
-  Trace* trace = expedition.trace;
-  if (trace != nullptr && trace->limit() == Trace::unlimited) {
-    std::vector<Diary> diaries(plan.rovers());
-    ExpeditionLog log = run_fleet(expedition, diaries);
-    tell_story(plan, log, diaries, *trace);
-    return log;
+  ExpeditionLog log{std::vector<RoverLog>(plan.rovers())};
+  Fleet fleet{plan, expedition.trial, expedition.terrain, expedition.engine, log};
+  if (plan.relay) fleet.relay.emplace(plan, expedition.engine, log);
+
+  std::optional<RelayTrace> relay_trace;
+  std::vector<RoverOverview> overviews;
+  if (Tracer(expedition.trace).wants_all()) {
+    if (fleet.relay) relay_trace.emplace(plan, log, fleet.relay->link(), *expedition.trace);
+    fleet.trace = relay_trace ? &relay_trace->trace() : expedition.trace;
+  } else if (expedition.trace != nullptr) {
+    overviews.resize(plan.rovers(), RoverOverview(plan));
   }
-  std::vector<RoverOverview> sketches(trace != nullptr ? plan.rovers() : 0, RoverOverview(plan));
-  ExpeditionLog log = run_fleet(expedition, sketches);
-  if (trace != nullptr) tell_overviews(plan, log, sketches, *trace);
+
+  run_fleet(expedition, fleet, overviews);
+  log.spots = fleet.spots.size();
+  if (fleet.relay) fleet.relay->close();
+  if (relay_trace) relay_trace->catch_up(plan.deadline);
+  if (!overviews.empty()) write_overviews(plan, log, overviews, *expedition.trace);
   return log;
 }
 

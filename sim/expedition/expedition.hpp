@@ -3,6 +3,7 @@
 
 #include "sim/expedition/log.hpp"
 #include "sim/expedition/route.hpp"
+#include "sim/kernel/engine.hpp"
 #include "sim/transect/policy.hpp"
 
 namespace sortie {
@@ -13,7 +14,7 @@ struct Expedition {
   const Terrain& terrain;  ///< As drawn for the trial.
   const PolicyMaker<TransectPolicy>& policy;
   Purpose purpose;  ///< Of the policy's random streams, of which each rover has its own.
-  Engine* engine;   ///< May be null without a relay: the rovers then share nothing.
+  Engine& engine;
   /// May be null. One without a limit gets every event; one with a limit, an "overview" of each
   /// rover instead.
   Trace* trace;

@@ -42,8 +42,9 @@ struct Product {
 struct RoverLog {
   TimeUse time_use;
   std::vector<TimeUse> at_checkpoints;  ///< Of those that passed while the rover was at work.
-  std::vector<Product> products;       ///< In the order made, which is also the order sent.
-  std::vector<StopResult> stops;       ///< One for each raster product.
+  std::vector<Product> products;        ///< In the order made, which is also the order sent.
+  std::vector<StopResult> stops;        ///< One for each raster product.
+  std::vector<std::uint32_t> queued;  ///< The products that were not dropped, by piece on the link.
   std::vector<Ticks> alarms;
   Ticks region_change = never;  ///< When it first met a site in another region than its first.
 };

@@ -68,6 +68,22 @@ void list_samples(const MapGrid& grid, const RoverLog& rover, std::size_t stride
   overview.field("sample_stride") = stride;
 }
 
+/// A rover sends whenever it has a product and the relay is in view.
+Coverage time_sending(const ExpeditionPlan& plan, const RoverLog& rover) {
+  Coverage sending(plan.deadline);
+  Ticks time{0};
+  for (const std::uint32_t index : rover.queued) {
+    const Product& product = rover.products[index];
+    const Ticks end = std::min(product.sent, plan.deadline);
+    for (time = std::max(time, product.made); time < end;) {
+      const Interval pass = plan.relay->passes.from(time);
+      time = std::min(pass.end, end);
+      if (pass.start < time) sending.add({pass.start, time});
+    }
+  }
+  return sending;
+}
+
 }  // namespace
 
 void Coverage::add(Interval interval) {
@@ -90,8 +106,7 @@ void Coverage::write(std::string_view name, Value& table) const {
 
 RoverOverview::RoverOverview(const ExpeditionPlan& plan)
     : most_corners_(most_points / plan.rovers()),
-      activities_(activity_names.size(), Coverage(plan.deadline)),
-      downlink_(plan.deadline) {}
+      activities_(activity_names.size(), Coverage(plan.deadline)) {}
 
 void RoverOverview::spent(Activity activity, Interval time) {
   activities_[static_cast<std::size_t>(activity)].add(time);
@@ -114,7 +129,6 @@ Value RoverOverview::timeline() const {
   Value table = Value::Table{};
   for (std::size_t i = 0; i < activities_.size(); ++i)
     activities_[i].write(activity_names[i], table);
-  downlink_.write("downlink", table);
   return table;
 }
 
@@ -132,18 +146,21 @@ Value expedition_preview(const ExpeditionPlan& plan, Trial trial) {
   return preview;
 }
 
-void tell_overviews(const ExpeditionPlan& plan, const ExpeditionLog& log,
-                    std::span<const RoverOverview> sketches, Trace& trace) {
+void write_overviews(const ExpeditionPlan& plan, const ExpeditionLog& log,
+                     std::span<const RoverOverview> overviews, Trace& trace) {
   std::size_t samples = 0;
   for (const RoverLog& rover : log.rovers) {
     samples += std::ranges::count(rover.products, Product::sample, &Product::kind);
   }
-  for (std::size_t rover = 0; rover < sketches.size(); ++rover) {
+  for (std::size_t rover = 0; rover < overviews.size(); ++rover) {
     Event event{plan.deadline, "overview", std::to_string(rover + 1)};
-    event.detail = sketches[rover].route(plan.map->grid);
+    event.detail = overviews[rover].route(plan.map->grid);
     list_samples(plan.map->grid, log.rovers[rover], 1 + samples / most_points, event.detail);
-    if (rover < most_timelines) event.detail.field("timeline") = sketches[rover].timeline();
-    trace.forward(event.to_value());
+    if (rover < most_timelines) {
+      Value& timeline = event.detail.field("timeline") = overviews[rover].timeline();
+      time_sending(plan, log.rovers[rover]).write("downlink", timeline);
+    }
+    trace.write(event.to_value());
   }
 }
 

@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/expedition/observer.hpp"
+#include "sim/expedition/log.hpp"
+#include "sim/expedition/route.hpp"
+#include "sim/kernel/trace.hpp"
 
 namespace sortie {
 
@@ -26,13 +28,12 @@ class Coverage {
 };
 
 /// Keeps the outline of one rover's route and time.
-class RoverOverview final : public RoverObserver {
+class RoverOverview {
  public:
   explicit RoverOverview(const ExpeditionPlan& plan);
 
-  void spent(Activity activity, Interval time) override;
-  void drove(const Route::Step& step) override;
-  void transmitted(Interval time) override { downlink_.add(time); }
+  void spent(Activity activity, Interval time);
+  void drove(const Route::Step& step);
 
   Value route(const MapGrid& grid) const;
   Value timeline() const;
@@ -43,7 +44,6 @@ class RoverOverview final : public RoverObserver {
   bool is_at_waypoint_ = true;
   bool route_is_cut_ = false;
   std::vector<Coverage> activities_;
-  Coverage downlink_;
 };
 
 /// A table of:
@@ -59,7 +59,7 @@ Value expedition_preview(const ExpeditionPlan& plan, Trial trial);
 /// - `successes`, `failures` and `stops`, likewise, of every `sample_stride`-th sample;
 /// - `timeline`, for the first few rovers: by activity, and for `downlink`, the share of each slice
 ///   of the mission. What never happens is left out.
-void tell_overviews(const ExpeditionPlan& plan, const ExpeditionLog& log,
-                    std::span<const RoverOverview> sketches, Trace& trace);
+void write_overviews(const ExpeditionPlan& plan, const ExpeditionLog& log,
+                     std::span<const RoverOverview> overviews, Trace& trace);
 
 }  // namespace sortie

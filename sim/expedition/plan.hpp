@@ -6,10 +6,10 @@
 #include <optional>
 #include <vector>
 
-#include "sim/expedition/passes.hpp"
 #include "sim/expedition/raster_stop.hpp"
 #include "sim/expedition/survey_route.hpp"
 #include "sim/expedition/terrain.hpp"
+#include "sim/kernel/windows.hpp"
 
 namespace sortie {
 
@@ -23,7 +23,7 @@ enum class OperatingMode {
 struct RelayPlan {
   double bandwidth = 1;  ///< Bytes per second, shared equally by the rovers that are sending.
   Ticks light_time{0};
-  Passes passes;
+  Windows passes;
 };
 
 struct ExpeditionPlan {

@@ -25,17 +25,15 @@ std::int64_t RasterStops::most_bytes() const {
   return std::llround(std::min(1.0 * point_bytes * points + 1.0 * sample_bytes * samples, 1e18));
 }
 
-StopResult RasterStops::run(Trial trial, std::uint32_t site, Ticks start, Trace* trace,
-                            const std::string& rover) const {
+StopResult RasterStops::run(Trial trial, std::uint32_t site, Clock& clock,
+                            const Tracer& tracer) const {
   static const auto entropy = measure_of<RasterRecord>("entropy");
   static const auto reconstruction_error = measure_of<RasterRecord>("reconstruction_error");
 
   const Trial here{RandomStream(trial, Purpose("raster stop"), site)(), trial.index};
   const Measurements measurements(environment->draw(here), scan, here);
-  SoloClock clock;
-  clock.spend(start);
-  const RasterRecord record = run_scan({scan, measurements, clock, trace, rover}, *policy,
-                                       RandomStream(here, Purpose("policy")));
+  const RasterRecord record = run_scan({scan, measurements, clock, tracer.within("raster_")},
+                                       *policy, RandomStream(here, Purpose("policy")));
   const auto bytes = static_cast<std::int64_t>(point_bytes * record.points_scanned +
                                                sample_bytes * record.picks.size());
   return {record.time_used, bytes, entropy(record), reconstruction_error(record)};

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <vector>
 
+#include "sim/kernel/clock.hpp"
+#include "sim/kernel/trace.hpp"
 #include "sim/raster/plan.hpp"
 #include "sim/raster/policy.hpp"
-#include "sim/kernel/trace.hpp"
 
 namespace sortie {
 
@@ -32,8 +32,7 @@ struct RasterStops {
   std::int64_t most_bytes() const;
 
   /// The raster, its noise and the policy's random stream depend on the trial and `site` alone.
-  StopResult run(Trial trial, std::uint32_t site, Ticks start, Trace* trace,
-                 const std::string& rover) const;
+  StopResult run(Trial trial, std::uint32_t site, Clock& clock, const Tracer& tracer) const;
 };
 
 }  // namespace sortie

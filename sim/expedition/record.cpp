@@ -115,8 +115,9 @@ ExpeditionRecord make_record(const ExpeditionPlan& plan, const ExpeditionLog& lo
 
   TimeUse& sum = record.time_use;
   for (const RoverLog& rover : log.rovers) {
-    const TimeUse& time_use =
-        checkpoint < rover.at_checkpoints.size() ? rover.at_checkpoints[checkpoint] : rover.time_use;
+    const TimeUse& time_use = checkpoint < rover.at_checkpoints.size()
+                                  ? rover.at_checkpoints[checkpoint]
+                                  : rover.time_use;
     for (std::size_t i = 0; i < sum.times.size(); ++i) sum.times[i] += time_use.times[i];
     sum.clock = std::max(sum.clock, time_use.clock);
     sum.encounters += time_use.encounters;

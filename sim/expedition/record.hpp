@@ -23,7 +23,7 @@ struct ExpeditionRecord {
   std::int64_t stored_bytes = 0;  ///< Aboard, or on the way to Earth.
   std::int64_t dropped_bytes = 0;
   double delivery_delay = missing;  ///< The mean seconds from a sample's end to its arrival.
-  TimeUse time_use;                    ///< Summed over rovers, but for the clock, which is the latest.
+  TimeUse time_use;                 ///< Summed over rovers, but for the clock, which is the latest.
 };
 
 /// The record at one of the plan's checkpoints, or with an index past them, at the deadline.

@@ -58,10 +58,7 @@ std::optional<Route::Step> Route::next() {
 /// A repeated survey meets every cell again once it has met them all.
 bool Route::retraces(MapCell cell) {
   if (!plan_.survey || (plan_.repeats_routes && waypoints_taken_ > waypoints_.size())) return false;
-  const std::uint32_t index = plan_.map->grid.index(cell);
-  std::uint64_t& bits = surveyed_[index / 64];
-  const std::uint64_t bit = std::uint64_t{1} << index % 64;
-  return (std::exchange(bits, bits | bit) & bit) != 0;
+  return !surveyed_.insert(plan_.map->grid.index(cell));
 }
 
 bool Route::start_leg() {

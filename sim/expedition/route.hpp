@@ -3,10 +3,10 @@
 
 #include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "sim/expedition/plan.hpp"
+#include "sim/numerics/number_map.hpp"
 
 namespace sortie {
 
@@ -45,7 +45,7 @@ class Route {
   RandomStream random_;
   std::vector<MapCell> shifted_;
   std::span<const MapCell> waypoints_;
-  std::unordered_map<std::uint32_t, std::uint64_t> surveyed_;  ///< A bit for each cell.
+  NumberSet surveyed_;  ///< Cells.
   Heading first_heading_;
   bool has_started_ = false;
   std::size_t waypoints_taken_ = 0;

@@ -4,6 +4,11 @@
 
 namespace sortie {
 
+void Event::set_budget(const Budget& budget) {
+  if (budget.time_left(time) != unlimited_time) time_left = budget.time_left(time);
+  if (budget.samples_left() != unlimited_samples) samples_left = budget.samples_left();
+}
+
 Value Event::to_value() const {
   Value::Table fields{{"time", to_seconds(time)}, {"event", kind}};
   if (!rover.empty()) fields.push_back({"rover", rover});
@@ -25,6 +30,14 @@ bool Trace::admits(std::string_view topic) {
   }
   counts_.emplace_back(topic, 1);
   return limit_ > 0;
+}
+
+void Tracer::write(Ticks time, const char* kind, const char* topic,
+                   const std::function<void(Event&)>& fill) const {
+  if (!trace_->admits(topic)) return;
+  Event event{time, std::string(prefix_) + kind, rover_ == 0 ? "" : std::to_string(rover_)};
+  fill(event);
+  trace_->write(event.to_value());
 }
 
 }  // namespace sortie

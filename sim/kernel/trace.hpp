@@ -8,9 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "sim/results.hpp"
-#include "sim/time.hpp"
 #include "sim/config/value.hpp"
+#include "sim/kernel/budget.hpp"
 
 namespace sortie {
 
@@ -29,6 +28,8 @@ struct Event {
   std::optional<std::int64_t> samples_left = {};
   Value detail = {};  ///< A table of whatever else this kind of event has to say.
 
+  void set_budget(const Budget& budget);
+
   /// A table of the fields that apply, with times in seconds.
   Value to_value() const;
 };
@@ -42,23 +43,68 @@ class Trace {
   explicit Trace(std::function<void(Value)> sink, std::size_t limit = unlimited)
       : sink_(std::move(sink)), limit_(limit) {}
 
-  /// Records the Event that `make` returns; past the topic's limit, does not even build it.
-  template <class Make>
-  void record(std::string_view topic, const Make& make) {
-    if (admits(topic)) sink_(make().to_value());
-  }
-
-  /// Passes on an event that a trace with the same limit has admitted.
-  void forward(Value event) const { sink_(std::move(event)); }
+  /// Counts an event of that topic, and says whether it is to be written.
+  bool admits(std::string_view topic);
+  void write(Value event) const { sink_(std::move(event)); }
 
   std::size_t limit() const { return limit_; }
 
  private:
-  bool admits(std::string_view topic);
-
   std::function<void(Value)> sink_;
   std::size_t limit_;
   std::vector<std::pair<std::string, std::size_t>> counts_;
+};
+
+/// How an actor tells of its events. It builds one only if it is wanted, and `fill` then completes
+/// it.
+class Tracer {
+ public:
+  /// `trace` is null when nobody is watching. Rovers are numbered from 1, where there are several.
+  explicit Tracer(Trace* trace = nullptr, std::uint32_t rover = 0) : trace_(trace), rover_(rover) {}
+
+  bool is_watched() const { return trace_ != nullptr; }
+  /// Whether every event is wanted, and not just an example of bounded size.
+  bool wants_all() const { return is_watched() && trace_->limit() == Trace::unlimited; }
+
+  /// For a part of the mission, whose kinds of event all begin with `prefix`.
+  Tracer within(const char* prefix) const {
+    Tracer part = *this;
+    part.prefix_ = prefix;
+    return part;
+  }
+
+  template <class Fill>
+  void record(Ticks time, const char* kind, const Fill& fill) const {
+    if (is_watched()) [[unlikely]]
+      write(time, kind, kind, fill);
+  }
+  void record(Ticks time, const char* kind) const {
+    record(time, kind, [](Event& /*event*/) {});
+  }
+
+  /// `is_forced` says that the mission takes a sample, whatever the policy decided.
+  template <class Fill>
+  void record_decision(Ticks time, const Decision& decision, const Budget& budget, const Fill& fill,
+                       bool is_forced = false) const {
+    if (!is_watched()) [[likely]]
+      return;
+    const char* outcome = is_forced ? "forced" : (decision.sample ? "sample" : "pass");
+    write(time, "decision", outcome, [&](Event& event) {
+      event.score = decision.score;
+      event.threshold = decision.threshold;
+      event.decision = outcome;
+      event.set_budget(budget);
+      fill(event);
+    });
+  }
+
+ private:
+  void write(Ticks time, const char* kind, const char* topic,
+             const std::function<void(Event&)>& fill) const;
+
+  Trace* trace_;
+  std::uint32_t rover_;
+  const char* prefix_ = "";
 };
 
 }  // namespace sortie

@@ -1,5 +1,6 @@
-// Four doubles that the compiler keeps in vector registers, on any processor. Sums over batches are
-// written out in a fixed order, so every machine computes the same bits.
+// SIMD batches: eight floats or four doubles that the compiler keeps in one vector register, on any
+// processor. Sums over batches are written out in a fixed order, so every machine computes the same
+// bits.
 #pragma once
 
 #include <array>
@@ -10,6 +11,42 @@
 #include <limits>
 
 namespace sortie {
+
+/// Of numbers, or of batches, place by place.
+template <class Batch>
+Batch larger(Batch a, Batch b) {
+  return a > b ? a : b;
+}
+template <class Batch>
+Batch smaller(Batch a, Batch b) {
+  return a < b ? a : b;
+}
+
+constexpr std::size_t floats_per_batch = 8;
+constexpr float float_infinity = std::numeric_limits<float>::infinity();
+
+using FloatBatch = float __attribute__((vector_size(4 * floats_per_batch)));
+/// Also the result of a comparison: all ones where it holds.
+using IntegerBatch = std::int32_t __attribute__((vector_size(4 * floats_per_batch)));
+
+inline FloatBatch float_batch(float value) { return value - FloatBatch{}; }
+
+inline bool any(IntegerBatch holds) {
+  using Words = std::uint64_t __attribute__((vector_size(4 * floats_per_batch)));
+  const auto words = std::bit_cast<Words>(holds);
+  return (words[0] | words[1] | words[2] | words[3]) != 0;
+}
+
+inline float sum_of(FloatBatch x) {
+  return ((x[0] + x[4]) + (x[1] + x[5])) + ((x[2] + x[6]) + (x[3] + x[7]));
+}
+
+inline float greatest(FloatBatch x) {
+  float most = x[0];
+  for (std::size_t lane = 1; lane < floats_per_batch; ++lane)
+    most = x[lane] > most ? x[lane] : most;
+  return most;
+}
 
 constexpr std::size_t doubles_per_batch = 4;
 using DoubleBatch = double __attribute__((vector_size(doubles_per_batch * sizeof(double))));
@@ -32,19 +69,22 @@ inline DoubleBatch load_batch(const double* values) {
   return batch;
 }
 
-inline void store_batch(double* values, DoubleBatch batch) { std::memcpy(values, &batch, sizeof batch); }
+inline void store_batch(double* values, DoubleBatch batch) {
+  std::memcpy(values, &batch, sizeof batch);
+}
 
 inline double sum_of(DoubleBatch batch) { return (batch[0] + batch[2]) + (batch[1] + batch[3]); }
 
-inline DoubleBatch greater(DoubleBatch a, DoubleBatch b) { return a > b ? a : b; }
-inline DoubleBatch magnitude(DoubleBatch a) { return std::bit_cast<DoubleBatch>(std::bit_cast<DoubleMask>(a) & INT64_MAX); }
+inline DoubleBatch magnitude(DoubleBatch a) {
+  return std::bit_cast<DoubleBatch>(std::bit_cast<DoubleMask>(a) & INT64_MAX);
+}
 inline DoubleMask numbers_from(std::size_t first) {
   return DoubleMask{0, 1, 2, 3} + static_cast<std::int64_t>(first);
 }
 
 inline double greatest(DoubleBatch batch) {
-  batch = greater(batch, __builtin_shufflevector(batch, batch, 2, 3, 0, 1));
-  return greater(batch, __builtin_shufflevector(batch, batch, 1, 0, 3, 2))[0];
+  batch = larger(batch, __builtin_shufflevector(batch, batch, 2, 3, 0, 1));
+  return larger(batch, __builtin_shufflevector(batch, batch, 1, 0, 3, 2))[0];
 }
 
 template <std::size_t Batches>
@@ -56,7 +96,8 @@ Tile<Batches> load_tile(const double* row) {
 
 template <std::size_t Batches>
 void accumulate(Tile<Batches>& sums, double factor, const double* row) {
-  for (std::size_t p = 0; p < Batches; ++p) sums[p] += factor * load_batch(row + p * doubles_per_batch);
+  for (std::size_t p = 0; p < Batches; ++p)
+    sums[p] += factor * load_batch(row + p * doubles_per_batch);
 }
 
 /// The largest of many positive values, to seven digits. Each carries its index in its lowest bits,
@@ -65,8 +106,9 @@ class Largest {
  public:
   /// The values from index `first`, which is below 2^28.
   void offer(DoubleBatch values, std::size_t first) {
-    const DoubleMask marked = (std::bit_cast<DoubleMask>(values) & ~index_bits) | numbers_from(first);
-    best_ = greater(best_, std::bit_cast<DoubleBatch>(marked));
+    const DoubleMask marked =
+        (std::bit_cast<DoubleMask>(values) & ~index_bits) | numbers_from(first);
+    best_ = larger(best_, std::bit_cast<DoubleBatch>(marked));
   }
 
   bool exceeds(double bound) const {
@@ -82,7 +124,8 @@ class Largest {
 inline double dot(const double* a, const double* b, std::size_t count) {
   DoubleBatch sums{};
   std::size_t i = 0;
-  for (; i + doubles_per_batch <= count; i += doubles_per_batch) sums += load_batch(a + i) * load_batch(b + i);
+  for (; i + doubles_per_batch <= count; i += doubles_per_batch)
+    sums += load_batch(a + i) * load_batch(b + i);
   double sum = sum_of(sums);
   for (; i < count; ++i) sum += a[i] * b[i];
   return sum;

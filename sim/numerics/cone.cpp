@@ -4,10 +4,10 @@
 #include <cmath>
 #include <optional>
 
-#include "sim/system/interruption.hpp"
 #include "sim/numerics/active_set.hpp"
 #include "sim/numerics/pivoting.hpp"
 #include "sim/numerics/span_basis.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {

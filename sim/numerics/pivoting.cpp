@@ -139,7 +139,7 @@ template <std::size_t Batches>
 bool PivotingSolver::certify(const Fit& fit) {
   const std::size_t channels = rays_.channels();
   for (std::size_t at = 0; at < width_; at += doubles_per_batch) {
-    const DoubleBatch weights = greater(load_batch(&fit.values[at]), DoubleBatch{});
+    const DoubleBatch weights = larger(load_batch(&fit.values[at]), DoubleBatch{});
     store_batch(&weights_[at], load_batch(&fit.diagonal[at]) < -0.5 ? weights : DoubleBatch{});
   }
   double* residual = &residuals_[(&fit - fits_.data()) * padded(channels)];
@@ -159,7 +159,7 @@ bool PivotingSolver::certify(const Fit& fit) {
   for (std::size_t first = 0; first < width_; first += Batches * doubles_per_batch) {
     const Tile<Batches> slopes = rays_.products<Batches>(first, residual);
     for (std::size_t p = 0, at = first; p < Batches; ++p, at += doubles_per_batch) {
-      steepest = greater(steepest, load_batch(&weights_[at]) > 0 ? magnitude(slopes[p]) : slopes[p]);
+      steepest = larger(steepest, load_batch(&weights_[at]) > 0 ? magnitude(slopes[p]) : slopes[p]);
     }
   }
   const double slope = greatest(steepest) / tolerance;

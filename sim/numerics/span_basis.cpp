@@ -4,8 +4,8 @@
 
 #include <Eigen/QR>
 
-#include "sim/system/interruption.hpp"
 #include "sim/numerics/batch.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {

@@ -68,7 +68,7 @@ constexpr std::array<Operator, 13> operators{{
     {"^", power, [](double a, double b) { return std::pow(a, b); }},
 }};
 
-constexpr std::array<std::pair<const char*, mu::fun_type1>, 4> functions{{
+constexpr std::array<std::pair<const char*, mu::fun_type1>, 4> single_functions{{
     {"abs", [](double a) { return std::abs(a); }},
     {"sqrt", [](double a) { return std::sqrt(a); }},
     {"ln", [](double a) { return std::log(a); }},
@@ -96,7 +96,7 @@ void define_language(mu::Parser& parser, bool checking) {
   const mu::fun_type1 check_truth = [](double a) { return check_logic(a, a); };
   parser.DefineInfixOprt("-", checking ? check_number : negate, sign);
   parser.DefineInfixOprt("!", checking ? check_truth : negate, negation);
-  for (const auto& [name, apply] : functions) {
+  for (const auto& [name, apply] : single_functions) {
     parser.DefineFun(name, checking ? check_number : apply);
   }
   for (const auto& [name, apply] : pair_functions) {
@@ -106,8 +106,8 @@ void define_language(mu::Parser& parser, bool checking) {
 
 std::vector<std::string> function_names() {
   std::vector<std::string> names;
-  names.reserve(functions.size() + pair_functions.size());
-  for (const auto& function : functions) names.emplace_back(function.first);
+  names.reserve(single_functions.size() + pair_functions.size());
+  for (const auto& function : single_functions) names.emplace_back(function.first);
   for (const auto& function : pair_functions) names.emplace_back(function.first);
   return names;
 }

@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "sim/raster/raster.hpp"
 #include "sim/config/section.hpp"
+#include "sim/raster/raster.hpp"
 
 namespace sortie {
 

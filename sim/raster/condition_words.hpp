@@ -16,7 +16,7 @@ struct ConditionWords {
   std::vector<std::size_t> channels;  ///< The channel that each variable stands for.
 };
 
-inline std::string variable_name(std::size_t variable) { return "v" + std::to_string(variable); }
+inline std::string variable_name(std::size_t variable) { return 'v' + std::to_string(variable); }
 
 /// Throws an InputError for a word or sign that means nothing.
 ConditionWords read_condition_words(std::string_view text, std::span<const std::string> channels,

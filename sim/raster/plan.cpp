@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "sim/config/errors.hpp"
-#include "sim/policy.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/policy.hpp"
 
 namespace sortie {
 

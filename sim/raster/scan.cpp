@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "sim/config/errors.hpp"
-#include "sim/system/interruption.hpp"
 #include "sim/kernel/stream_mission.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 namespace {
@@ -29,23 +29,22 @@ class Instrument {
         points_(quick_scan_.size()),
         point_cost_(scan.options.point_cost()),
         sample_cost_(scan.options.sample_cost()),
-        samples_left_(static_cast<std::int64_t>(scan.options.samples(points_))),
         start_(scan.clock.now()),
+        now_(start_),
+        budget_(scan.options.time_budget ? start_ + *scan.options.time_budget : unlimited_time,
+                static_cast<std::int64_t>(scan.options.samples(points_))),
         record_{&scan.measurements} {}
 
   std::size_t points() const { return points_; }
   std::size_t points_scanned() const { return record_.points_scanned; }
-  std::size_t samples_left() const { return samples_left_; }
+  std::size_t samples_left() const { return budget_.samples_left(); }
   PointSpectrum cue(std::size_t point) const { return {point, quick_scan_[point]}; }
 
-  Situation situation() const {
-    const auto& budget = scan_.options.time_budget;
-    return {point_cost_, sample_cost_, budget ? *budget - charged_ : unlimited_time, samples_left_};
-  }
+  Situation situation() const { return budget_.situation(now_, point_cost_, sample_cost_); }
 
   void scan_points(std::size_t count) {
     record_.points_scanned += count;
-    charged_ += point_cost_ * static_cast<std::int64_t>(count);
+    now_ += point_cost_ * static_cast<std::int64_t>(count);
   }
 
   void finish_quick_scan() {
@@ -53,22 +52,19 @@ class Instrument {
     record("scan", [&](Event& event) { event.detail.field("points") = points_; });
   }
 
-  /// `outcome` is "sample", "pass" or "forced".
-  void record_decision(std::size_t point, const Decision& decision, const char* outcome) {
-    record(outcome, [&](Event& event) {
-      event.kind = "decision";
+  void record_decision(std::size_t point, const Decision& decision, bool is_forced = false) {
+    if (!scan_.tracer.is_watched()) return;
+    const auto fill = [&](Event& event) {
       event.site = point;
       event.cue = traced(quick_scan_[point]);
-      event.score = decision.score;
-      event.threshold = decision.threshold;
-      event.decision = outcome;
-    });
+    };
+    scan_.tracer.record_decision(catch_up(), decision, budget_, fill, is_forced);
   }
 
   PointSpectrum sample(std::size_t point, bool forced) {
     throw_if_interrupted();
-    charged_ += sample_cost_;
-    --samples_left_;
+    now_ += sample_cost_;
+    budget_.take_sample();
     record_.picks.push_back({point, catch_up() - start_, points_scanned(), forced});
     scan_.measurements.read(point, record_.reading_values);
     const Spectrum reading = record_.readings()[record_.picks.size() - 1];
@@ -81,14 +77,11 @@ class Instrument {
 
   /// Records an event of that kind, which `fill` completes.
   template <class Fill>
-  void record(const char* topic, const Fill& fill) {
-    if (scan_.trace == nullptr) return;
-    scan_.trace->record(topic, [&] {
-      Event event{catch_up(), topic, scan_.rover};
-      if (scan_.options.time_budget) event.time_left = situation().time_left;
-      event.samples_left = samples_left_;
+  void record(const char* kind, const Fill& fill) {
+    if (!scan_.tracer.is_watched()) return;
+    scan_.tracer.record(catch_up(), kind, [&](Event& event) {
+      event.set_budget(budget_);
       fill(event);
-      return event;
     });
   }
 
@@ -101,8 +94,8 @@ class Instrument {
  private:
   /// Nobody can tell the points of a run of passes apart, so the clock hears of them in one step.
   Ticks catch_up() {
-    if (charged_ > spent_) scan_.clock.spend(charged_ - std::exchange(spent_, charged_));
-    return scan_.clock.now();
+    scan_.clock.spend(now_ - scan_.clock.now());
+    return now_;
   }
 
   const ScanSetup& scan_;
@@ -110,10 +103,9 @@ class Instrument {
   std::size_t points_;
   Ticks point_cost_;
   Ticks sample_cost_;
-  std::int64_t samples_left_;
   Ticks start_;
-  Ticks charged_{0};
-  Ticks spent_{0};
+  Ticks now_;
+  Budget budget_;
   RasterRecord record_;
 };
 
@@ -136,8 +128,7 @@ class RasterCourse {
 
   bool settle(const Decision& decision) {
     forced_ = spend_budget_ && instrument_.points() - point_ == instrument_.samples_left();
-    instrument_.record_decision(point_, decision,
-                                forced_ ? "forced" : (decision.sample ? "sample" : "pass"));
+    instrument_.record_decision(point_, decision, forced_);
     return forced_ || decision.sample;
   }
 
@@ -199,7 +190,7 @@ RasterRecord run_pool_scan(const ScanSetup& scan, PoolPolicy& policy) {
     const Choice choice = policy.choose(instrument.situation());
     check_choice(choice.point, sampled);
     sampled[choice.point] = true;
-    instrument.record_decision(choice.point, {true, choice.score}, "sample");
+    instrument.record_decision(choice.point, {true, choice.score});
     policy.learn(instrument.sample(choice.point, false));
   }
   return instrument.finish();

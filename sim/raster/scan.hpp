@@ -1,12 +1,10 @@
 // One raster scan under one policy, as a mission of its own or a stop in a longer one.
 #pragma once
 
-#include <string>
-
 #include "sim/kernel/clock.hpp"
+#include "sim/kernel/trace.hpp"
 #include "sim/raster/policy.hpp"
 #include "sim/raster/record.hpp"
-#include "sim/kernel/trace.hpp"
 
 namespace sortie {
 
@@ -15,8 +13,7 @@ struct ScanSetup {
   const ScanOptions& options;  ///< Its time budget counts from the clock's present time.
   const Measurements& measurements;
   Clock& clock;
-  Trace* trace = nullptr;
-  std::string rover = {};  ///< For the trace.
+  Tracer tracer = Tracer();
 };
 
 /// What a policy is told of a raster. The quick scan is left empty.

@@ -8,22 +8,22 @@
 namespace sortie {
 
 std::span<const Site> Walk::sites_ahead(std::int64_t first, Ticks now,
-                                        std::int64_t samples_left) const {
+                                        std::int64_t samples_taken) const {
   if (first > 0) throw_if_interrupted();
-  if (budget.time == unlimited_time && recorder.has_stalled(first, samples_left)) return {};
-  if (budget.time == unlimited_time && (first > most_encounters || now > longest_time)) {
+  if (plan.time == unlimited_time && recorder.has_stalled(first, samples_taken)) return {};
+  if (plan.time == unlimited_time && (first > most_encounters || now > longest_time)) {
     throw InputError(
         "the sample budget is still unspent at the limit of 1,000,000,000 encounters or 285 "
         "years; add mission.time_budget");
   }
   // Enough if every site is sampled. A policy that passes many will ask again.
-  const Ticks horizon = std::min(budget.time, longest_time) - now;
+  const Ticks horizon = std::min(plan.time, longest_time) - now;
   const std::int64_t enough =
-      std::min(horizon / (budget.search_cost + budget.sample_cost), budget.samples);
+      std::min(horizon / (plan.search_cost + plan.sample_cost), plan.samples);
   const std::int64_t wanted =
       std::clamp<std::int64_t>(std::max(enough, first / 4), 1, Transect::longest_stretch);
-  return transect.deal(
-      {trial, recorder.regime(), static_cast<std::size_t>(first), static_cast<std::size_t>(wanted)});
+  return transect.deal({trial, recorder.regime(), static_cast<std::size_t>(first),
+                        static_cast<std::size_t>(wanted)});
 }
 
 }  // namespace sortie

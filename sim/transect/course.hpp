@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "sim/kernel/budget.hpp"
 #include "sim/kernel/clock.hpp"
-#include "sim/policy.hpp"
 #include "sim/transect/environment.hpp"
 #include "sim/transect/recorder.hpp"
 
@@ -25,7 +25,7 @@ struct Outcome {
 
 constexpr std::int64_t most_encounters = 1'000'000'000;
 
-struct TransectBudget {
+struct TransectPlan {
   Ticks search_cost{1};
   Ticks sample_cost{0};
   Ticks time = unlimited_time;
@@ -34,13 +34,14 @@ struct TransectBudget {
 
 /// All that one mission needs beside its policy and clock.
 struct Walk {
-  TransectBudget budget;
+  TransectPlan plan;
   Trial trial;
   Transect& transect;
   TransectRecorder& recorder;
 
   /// The sites from `first` on, about as many as a mission at `now` will need. None if it is over.
-  std::span<const Site> sites_ahead(std::int64_t first, Ticks now, std::int64_t samples_left) const;
+  std::span<const Site> sites_ahead(std::int64_t first, Ticks now,
+                                    std::int64_t samples_taken) const;
 };
 
 /// On a `SoloClock`, held by value, nothing is traced and all the state below stays in registers.
@@ -53,15 +54,17 @@ class TransectCourse {
         policy_(policy),
         recorder_(walk.recorder),
         clock_(clock),
-        budget_(walk.budget),
-        last_start_(budget_.time - budget_.search_cost - budget_.sample_cost),
-        samples_left_(budget_.samples),
+        search_cost_(walk.plan.search_cost),
+        sample_cost_(walk.plan.sample_cost),
+        budget_(walk.plan.time, walk.plan.samples),
         milestone_(recorder_.next_milestone()) {}
 
   bool advance() {
-    if (clock_.now() > last_start_ || samples_left_ == 0) return false;
+    if (!budget_.allows(clock_.now() + search_cost_ + sample_cost_) || !budget_.has_samples()) {
+      return false;
+    }
     if (ahead_ == end_ && !look_ahead()) return false;
-    clock_.spend(budget_.search_cost);
+    clock_.spend(search_cost_);
     if (clock_.now() >= milestone_) [[unlikely]] {
       pass_milestones(clock_.now());
       if (ahead_ == end_ && !look_ahead()) return false;
@@ -75,25 +78,23 @@ class TransectCourse {
   Encounter cue() const { return {class_id_}; }
 
   Situation situation() const {
-    return {budget_.search_cost, budget_.sample_cost,
-            budget_.time == unlimited_time ? unlimited_time : budget_.time - clock_.now(),
-            budget_.samples == unlimited_samples ? unlimited_samples : samples_left_};
+    return budget_.situation(clock_.now(), search_cost_, sample_cost_);
   }
 
   bool settle(const Decision& decision) const {
     if constexpr (traces) {
-      recorder_.trace_decision(clock_.now(), encounters_ - 1, site_, decision, situation());
+      recorder_.trace_decision(clock_.now(), encounters_ - 1, site_, decision, budget_);
     }
     return decision.sample;
   }
 
   Outcome sample() {
-    clock_.spend(budget_.sample_cost);
+    clock_.spend(sample_cost_);
     if (clock_.now() > milestone_)
       if (pass_milestones(clock_.now() - Ticks(1))) recorder_.mark_stale(site_);
     recorder_.count_sample(site_);
-    --samples_left_;
-    if constexpr (traces) recorder_.trace_reading(clock_.now(), encounters_ - 1, site_, situation());
+    budget_.take_sample();
+    if constexpr (traces) recorder_.trace_reading(clock_.now(), encounters_ - 1, site_, budget_);
     return {class_id_, site_.success != 0};
   }
 
@@ -108,7 +109,8 @@ class TransectCourse {
   static constexpr bool traces = !std::same_as<ClockType, SoloClock>;
 
   bool look_ahead() {
-    const std::span<const Site> sites = walk_.sites_ahead(encounters_, clock_.now(), samples_left_);
+    const std::span<const Site> sites =
+        walk_.sites_ahead(encounters_, clock_.now(), budget_.samples_taken());
     ahead_ = sites.data();
     end_ = ahead_ + sites.size();
     return !sites.empty();
@@ -127,9 +129,9 @@ class TransectCourse {
   const Policy& policy_;
   TransectRecorder& recorder_;
   ClockType clock_;
-  const TransectBudget budget_;
-  const Ticks last_start_;
-  std::int64_t samples_left_;
+  const Ticks search_cost_;
+  const Ticks sample_cost_;
+  Budget budget_;
   Ticks milestone_;
   std::int64_t encounters_ = 0;
   const Site* ahead_ = nullptr;

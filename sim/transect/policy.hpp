@@ -4,9 +4,9 @@
 
 #include <optional>
 
+#include "sim/kernel/stream_mission.hpp"
 #include "sim/policy.hpp"
 #include "sim/random.hpp"
-#include "sim/kernel/stream_mission.hpp"
 #include "sim/transect/course.hpp"
 
 namespace sortie {
@@ -37,7 +37,7 @@ class TransectPolicy : public StreamPolicy<Encounter, Outcome> {
 /// Runs a whole mission, leaving its record in the walk's recorder.
 template <class ClockType, class Policy>
 void walk_transect(const Walk& walk, Policy& policy, ClockType clock, Trace* trace) {
-  walk.recorder.open(walk.budget.time, trace);
+  walk.recorder.open(walk.plan.time, trace);
   TransectCourse<ClockType, Policy> course(walk, policy, clock);
   run_stream_mission(course, policy);
   course.finish();

@@ -7,20 +7,12 @@
 #include <fmt/core.h>
 
 namespace sortie {
-namespace {
 
-Event with_budget(Event event, const Situation& situation) {
-  if (situation.time_left != unlimited_time) event.time_left = situation.time_left;
-  if (situation.samples_left != unlimited_samples) event.samples_left = situation.samples_left;
-  return event;
-}
-
-}  // namespace
-
-TransectRecorder::TransectRecorder(const TransectEnvironment& environment, std::span<const Ticks> checkpoints,
-                 double hoeffding_delta, OnCheckpoint on_checkpoint)
+TransectRecorder::TransectRecorder(const TransectEnvironment& environment,
+                                   std::span<const Ticks> checkpoints, double hoeffding_delta,
+                                   OnCheckpoint on_checkpoint)
     : environment_(environment),
-      checkpoints_(checkpoints),
+      checkpoint_times_(checkpoints),
       on_checkpoint_(std::move(on_checkpoint)),
       classes_(environment.classes.size()) {
   record_.estimates.resize(classes_.size());
@@ -32,12 +24,12 @@ TransectRecorder::TransectRecorder(const TransectEnvironment& environment, std::
 void TransectRecorder::open(Ticks deadline, Trace* trace) {
   deadline_ = deadline;
   end_ = unlimited_time;
-  samples_left_ = 0;
-  trace_ = trace;
+  samples_taken_ = -1;
+  tracer_ = Tracer(trace);
   std::ranges::fill(classes_, ClassEntry{});
   classes_met_ = 0;
   regime_ = 0;
-  checkpoints_passed_ = 0;
+  checkpoints_ = Checkpoints(checkpoint_times_);
   record_.alarms.clear();
   record_.false_alarms = 0;
   record_.first_change.reset();
@@ -45,16 +37,11 @@ void TransectRecorder::open(Ticks deadline, Trace* trace) {
 
 void TransectRecorder::close(Ticks now, std::int64_t encounters) {
   end_ = now;
-  if (environment_.regimes.size() > 1 || !checkpoints_.empty()) {
+  if (environment_.regimes.size() > 1 || !checkpoint_times_.empty()) {
     pass_milestones(std::min(deadline_, longest_time), encounters);
   }
   update_record(deadline_ == unlimited_time ? now : deadline_, encounters);
-  for (const Ticks time : checkpoints_.subspan(checkpoints_passed_)) on_checkpoint_(time, record_);
-}
-
-Ticks TransectRecorder::next_checkpoint() const {
-  return checkpoints_passed_ < checkpoints_.size() ? checkpoints_[checkpoints_passed_]
-                                                   : Ticks::max();
+  checkpoints_.pass(Ticks::max(), [&](Ticks time) { on_checkpoint_(time, record_); });
 }
 
 /// A change at the deadline comes after the scoring, as one at a checkpoint does.
@@ -64,18 +51,18 @@ Ticks TransectRecorder::next_change() const {
   return comes ? regimes[regime_ + 1].start : Ticks::max();
 }
 
-Ticks TransectRecorder::next_milestone() const { return std::min(next_checkpoint(), next_change()); }
+Ticks TransectRecorder::next_milestone() const {
+  return std::min(checkpoints_.next_or(Ticks::max()), next_change());
+}
 
 bool TransectRecorder::pass_milestones(Ticks time, std::int64_t encounters) {
   bool rates_changed = false;
   for (Ticks next = next_milestone(); next <= time; next = next_milestone()) {
-    if (next == next_checkpoint()) {
-      update_record(next, encounters);
-      on_checkpoint_(next, record_);
-      ++checkpoints_passed_;
-    } else {
-      rates_changed |= enter_next_regime();
-    }
+    checkpoints_.pass(next, [&](Ticks checkpoint) {
+      update_record(checkpoint, encounters);
+      on_checkpoint_(checkpoint, record_);
+    });
+    if (next == next_change()) rates_changed |= enter_next_regime();
   }
   return rates_changed;
 }
@@ -84,9 +71,7 @@ bool TransectRecorder::enter_next_regime() {
   const Regime& before = environment_.regimes[regime_];
   const Regime& after = environment_.regimes[++regime_];
   if (!record_.first_change) record_.first_change = after.start;
-  if (trace_ != nullptr) {
-    trace_->record("change", [&] { return Event{after.start, "change"}; });
-  }
+  tracer_.record(after.start, "change");
   if (after.success == before.success) return false;
   for (ClassEntry& entry : classes_) entry.stale_samples = entry.samples;
   return true;
@@ -115,8 +100,9 @@ void TransectRecorder::update_record(Ticks scored_at, std::int64_t encounters) {
   }
 }
 
-bool TransectRecorder::has_stalled(std::int64_t encounters, std::int64_t samples_left) {
-  if (std::exchange(samples_left_, samples_left) != samples_left || next_change() != Ticks::max()) {
+bool TransectRecorder::has_stalled(std::int64_t encounters, std::int64_t samples_taken) {
+  if (std::exchange(samples_taken_, samples_taken) != samples_taken ||
+      next_change() != Ticks::max()) {
     passing_since_ = encounters;
   }
   // Any class that still arrives has then come a hundred times, on average.
@@ -127,46 +113,33 @@ bool TransectRecorder::has_stalled(std::int64_t encounters, std::int64_t samples
 void TransectRecorder::log_alarm(Ticks now, const Alarm& alarm) {
   record_.alarms.push_back(now);
   if (!record_.first_change) ++record_.false_alarms;
-  if (trace_ == nullptr) return;
-  trace_->record("alarm", [&] {
-    // A bounded trace would grow with the classes at every alarm.
-    if (trace_->limit() != Trace::unlimited) return Event{now, "alarm"};
+  tracer_.record(now, "alarm", [&](Event& event) {
+    if (!tracer_.wants_all()) return;  // An example would grow with the classes at every alarm.
     Value::Table estimates;
     for (std::size_t label = 0; label < classes_.size(); ++label) {
       if (const std::size_t id = classes_[label].id; id < alarm.estimates.size()) {
         estimates.push_back({environment_.classes[label], alarm.estimates[id]});
       }
     }
-    return Event{.time = now, .kind = "alarm", .detail = Value::Table{{"estimates", estimates}}};
+    event.detail.field("estimates") = std::move(estimates);
   });
 }
 
-void TransectRecorder::trace_decision(Ticks now, std::int64_t index, Site site, const Decision& decision,
-                             const Situation& situation) const {
-  if (trace_ == nullptr) return;
-  const char* choice = decision.sample ? "sample" : "pass";
-  trace_->record(choice, [&] {
-    return with_budget({.time = now,
-                        .kind = "decision",
-                        .site = index,
-                        .cue = environment_.classes[site.label],
-                        .score = decision.score,
-                        .threshold = decision.threshold,
-                        .decision = choice},
-                       situation);
+void TransectRecorder::trace_decision(Ticks now, std::int64_t index, Site site,
+                                      const Decision& decision, const Budget& budget) const {
+  tracer_.record_decision(now, decision, budget, [&](Event& event) {
+    event.site = index;
+    event.cue = environment_.classes[site.label];
   });
 }
 
 void TransectRecorder::trace_reading(Ticks now, std::int64_t index, Site site,
-                            const Situation& situation) const {
-  if (trace_ == nullptr) return;
-  trace_->record("reading", [&] {
-    return with_budget({.time = now,
-                        .kind = "reading",
-                        .site = index,
-                        .cue = environment_.classes[site.label],
-                        .reading = site.success},
-                       situation);
+                                     const Budget& budget) const {
+  tracer_.record(now, "reading", [&](Event& event) {
+    event.site = index;
+    event.cue = environment_.classes[site.label];
+    event.reading = site.success;
+    event.set_budget(budget);
   });
 }
 

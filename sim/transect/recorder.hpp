@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/policy.hpp"
+#include "sim/kernel/checkpoints.hpp"
 #include "sim/kernel/trace.hpp"
 #include "sim/transect/environment.hpp"
 #include "sim/transect/record.hpp"
@@ -22,7 +22,7 @@ class TransectRecorder {
 
   /// `checkpoints` ascend. They and the environment must outlive the recorder.
   TransectRecorder(const TransectEnvironment& environment, std::span<const Ticks> checkpoints,
-          double hoeffding_delta, OnCheckpoint on_checkpoint);
+                   double hoeffding_delta, OnCheckpoint on_checkpoint);
 
   /// Starts a mission. `deadline` may be `unlimited_time`, and `trace` null.
   void open(Ticks deadline, Trace* trace);
@@ -65,12 +65,12 @@ class TransectRecorder {
 
   /// For a mission with no deadline: whether the policy has passed so many sites in a row that it
   /// must be waiting for what will not come. Ask every few hundred sites.
-  bool has_stalled(std::int64_t encounters, std::int64_t samples_left);
+  bool has_stalled(std::int64_t encounters, std::int64_t samples_taken);
 
   void log_alarm(Ticks now, const Alarm& alarm);
   void trace_decision(Ticks now, std::int64_t index, Site site, const Decision& decision,
-                      const Situation& situation) const;
-  void trace_reading(Ticks now, std::int64_t index, Site site, const Situation& situation) const;
+                      const Budget& budget) const;
+  void trace_reading(Ticks now, std::int64_t index, Site site, const Budget& budget) const;
 
  private:
   static constexpr std::uint32_t unmet = ~std::uint32_t{0};
@@ -83,25 +83,24 @@ class TransectRecorder {
     std::optional<double> own_estimate;
   };
 
-  Ticks next_checkpoint() const;
   Ticks next_change() const;
   bool enter_next_regime();
   static double estimate(const ClassEntry& entry);
   void update_record(Ticks scored_at, std::int64_t encounters);
 
   const TransectEnvironment& environment_;
-  std::span<const Ticks> checkpoints_;
+  std::span<const Ticks> checkpoint_times_;
   OnCheckpoint on_checkpoint_;
 
   Ticks deadline_ = unlimited_time;
   Ticks end_ = unlimited_time;  ///< When the rover stopped, once it has.
-  Trace* trace_ = nullptr;
+  Tracer tracer_;
   std::vector<ClassEntry> classes_;
   std::uint32_t classes_met_ = 0;
   std::size_t regime_ = 0;
-  std::size_t checkpoints_passed_ = 0;
-  std::int64_t passing_since_ = 0;  ///< The encounter from which `samples_left_` has stood still.
-  std::int64_t samples_left_ = 0;
+  Checkpoints<Ticks> checkpoints_;
+  std::int64_t passing_since_ = 0;  ///< The encounter from which `samples_taken_` has stood still.
+  std::int64_t samples_taken_ = 0;
   TransectRecord record_;
 };
 

@@ -1,4 +1,4 @@
-"""The same expeditions in Sortie and SimPy per CPU second, and a transfer's cost by fleet size."""
+"""The same expeditions in Sortie and SimPy, per CPU second."""
 
 import csv
 import io
@@ -95,7 +95,7 @@ class Fleet:
 
 
 def measure(scenario: Path, trials: int) -> tuple[float, dict[str, str]]:
-    """CPU seconds per mission of a whole `run`, workers included, and the first mission's row."""
+    """CPU seconds per mission of a whole `run`, and the first mission's row."""
     out = scenario.with_name("out")
     sortie("run", scenario, "--out", out, "--no-report", "--trials", 1)
     row = next(csv.DictReader(io.StringIO(sortie("export", out))))
@@ -120,40 +120,6 @@ def against_simpy(name: str, fleet: Fleet, trials: int) -> list[str]:
     ]
 
 
-def staggered_fleet(rovers: int, mode: str, bandwidth: float) -> str:
-    """Every class has its own speed, so that no two transfers start or end together."""
-    speeds = ", ".join(f'"class {k + 1}" = {0.01 + k / 10_000}' for k in range(200))
-    return f"""
-        rovers = {{ count = {rovers}, speed = 1, class_speed = {{ {speeds} }} }}
-        relay = {{ bandwidth = {bandwidth} }}
-        [mission]
-        time_budget = "30sol"
-        sample_cost = 1800
-        sample_bytes = 1e6
-        mode = "{mode}"
-        [environment]
-        type = "terrain"
-        width = 1000
-        height = 100
-        cell_size = 10
-        patch_size = 1
-        success = {[0.5] * 200}
-        [policies.always]
-        """
-
-
-def by_fleet_size(name: str, mode: str, bandwidth_each: float) -> list[str]:
-    """Bandwidth grows with the fleet, so that each rover sends as much in both."""
-    costs = []
-    for rovers, trials in ((10, 50), (100, 5)):
-        with tempfile.TemporaryDirectory() as folder:
-            scenario = Path(folder, "study.toml")
-            scenario.write_text(staggered_fleet(rovers, mode, bandwidth_each * rovers))
-            seconds, row = measure(scenario, trials)
-        costs.append(seconds / int(row["delivered_samples"]))
-    return [name, mode, *(f"{cost * 1e6:.2f}" for cost in costs), f"{costs[1] / costs[0]:.2f}×"]
-
-
 def main() -> None:
     studies = [
         ("onboard", Fleet(), 200),
@@ -165,9 +131,4 @@ def main() -> None:
     print_table(
         ["4 rovers, 30 sols", "decisions", "delivered", "Sortie, ms", "SimPy, ms", "vs SimPy"],
         (against_simpy(*study) for study in studies),
-    )
-    loads = {"idle": 1e6, "saturated": 250}
-    print_table(
-        ["relay", "mode", "µs per transfer, 10 rovers", "100 rovers", "growth"],
-        (by_fleet_size(n, mode, loads[n]) for n in loads for mode in ("onboard", "shared")),
     )

@@ -262,19 +262,19 @@ def test_one_and_two_workers_agree_and_a_replay_equals_its_row(sortie):
             assert value == (float(row[name]) if row[name] else None), name
 
 
-def test_rovers_without_a_relay_give_the_same_on_simgrid(sortie):
-    sortie.run(ALONE + STOPS, out="solo")
-    sortie.run(ALONE + STOPS, *flags("mission.engine=simgrid"), out="simgrid")
-    assert sortie.export("solo") == sortie.export("simgrid")
-
-
 @pytest.mark.parametrize(
-    ("fault", "cause"),
-    [("crash", "killed by signal 9"), ("deadlock", "deadlocked"), ("throw", "lost in thought")],
+    ("engine", "fault", "cause"),
+    [
+        ("simgrid", "crash", "killed by signal 9"),
+        ("simgrid", "deadlock", "deadlocked"),
+        ("simgrid", "throw", "lost in thought"),
+        ("auto", "throw", "lost in thought"),
+    ],
 )
-def test_a_failing_worker_names_its_mission_and_keeps_the_finished_ones(sortie, fault, cause):
+def test_a_failing_rover_names_its_mission_and_keeps_the_others(sortie, engine, fault, cause):
     plug_in = ("--plugin", sortie.program.parent / "plug_ins/libfaulty.so")
-    study = FLEET + f'[policies.faulty]\nfault = "{fault}"'
+    study = FLEET.replace("[mission]", f'[mission]\nengine = "{engine}"')
+    study += f'[policies.faulty]\nfault = "{fault}"'
     message = sortie.run(study, *plug_in, "--trials", 200, "--threads", 1, status=1).stderr
     failed = int(re.search(rf"policy faulty, trial (\d+): .*{cause}", message)[1])
     assert failed > 0

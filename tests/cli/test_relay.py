@@ -1,20 +1,20 @@
-"""The relay against a fluid model, and what must hold in every expedition, on seeded cases."""
+"""Seeded fleets: on both engines, against a fluid model, and what must hold in every one."""
 
 import json
 import math
 import random
-import socket
-import subprocess
-import tomllib
+import re
 from collections import defaultdict, deque
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
 
-from tests.conftest import PROGRAM
+from tests.conftest import Sortie
 
 CASES = 1000
 TICK = 1e-6
+ON_SIMGRID = ("--set", "mission.engine=simgrid")
 MAKING = ("reading", "request")
 ACTIVITIES = ("drive", "compute", "sample", "raster", "ground_wait", "storage_wait")
 
@@ -121,37 +121,55 @@ def exact(seconds):
     return Fraction(round(seconds / TICK), 10**6)
 
 
+def inline(value):
+    """As TOML."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f'"{key}" = {inline(each)}' for key, each in value.items()) + "}"
+    return f"[{', '.join(map(inline, value))}]" if isinstance(value, list) else json.dumps(value)
+
+
+def study_of(seeds):
+    """A case for each seed."""
+    lines = ["trials = 1", "policies.random.probability = 0.8"]
+    lines += [re.search(r"\[environment][^[]*\[.*", THREE_ROVERS)[0], "[cases]"]
+    for seed in seeds:
+        case = draw_case(seed)
+        keys = {"seed": seed, "environment.cell_size": case.pop("cell")}
+        keys |= {f"{table}.{key}": v for table in case for key, v in case[table].items()}
+        lines.append(f"{seed} = {inline(keys)}")
+    return "\n".join(lines)
+
+
+def trace_of(sortie, seed, *arguments):
+    return sortie.trace(sortie.write(f"{seed}.toml", study_of([seed])), "random", *arguments)
+
+
 @pytest.fixture(scope="module")
 def flown(tmp_path_factory):
-    """Asks one worker for all the traces, which is far quicker than a `sortie trace` for each."""
-    cases = [draw_case(seed) for seed in range(CASES)]
-    scenario = tomllib.loads(THREE_ROVERS)
-    scenario |= {"rovers": {}, "relay": {}, "policies": {"random": {"probability": 0.8}}}
-    folder = tmp_path_factory.mktemp("relay")
-    (folder / "study.toml").write_text(THREE_ROVERS)
-    trace = [PROGRAM, "trace", folder / "study.toml", "--policy", "always", "--format", "jsonl"]
-    columns = list(json.loads(subprocess.check_output(trace).splitlines()[-1])["metrics"])
-    scenario["cases"] = {
-        str(seed): {"environment.cell_size": case["cell"]}
-        | {f"{t}.{key}": v for t in case if t != "cell" for key, v in case[t].items()}
-        for seed, case in enumerate(cases)
-    }
+    sortie = Sortie(tmp_path_factory.mktemp("relay"))
 
-    ours, theirs = socket.socketpair()
-    worker = subprocess.Popen([PROGRAM.with_name("sortie-worker")], stdin=theirs)
-    theirs.close()
-    missions = []
-    with worker, ours, ours.makefile() as replies:
-        greeting = {"scenario": scenario, "folder": str(folder), "plug_ins": {}}
-        ours.sendall(json.dumps(greeting).encode() + b"\n")
-        for point, case in enumerate(cases):
-            request = {"point": point, "policy": 0, "trial": point, "trace_limit": 2**53}
-            ours.sendall(json.dumps(request).encode() + b"\n")
-            events = []
-            while "event" in (reply := json.loads(replies.readline())):
-                events.append(reply["event"])
-            missions.append(Flown(case, events, dict(zip(columns, reply["rows"][0], strict=True))))
-    return missions
+    def fly(seed):
+        *events, end = trace_of(sortie, seed)
+        return Flown(draw_case(seed), events, end["metrics"])
+
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(fly, range(CASES)))
+
+
+def test_both_engines_export_the_same_bytes(sortie):
+    study = study_of(range(CASES)) + "\n[policies.foraging]\n[analysis]\ncheckpoints = [10, 25]"
+    sortie.run(study)
+    sortie.run(study, *ON_SIMGRID, out="simgrid")
+    for table in ("missions", "checkpoints"):
+        assert sortie.export("out", "--table", table) == sortie.export("simgrid", "--table", table)
+
+
+def test_both_engines_give_the_same_events_in_order_of_time(sortie, flown):
+    for seed, mission in enumerate(flown[:60]):
+        assert trace_of(sortie, seed, *ON_SIMGRID)[:-1] == mission.events
+    for mission in flown:
+        times = [event["time"] for event in mission.events]
+        assert times == sorted(times)
 
 
 def fluid_model(mission):

@@ -92,7 +92,7 @@ struct WithOwnLoop : EveryOther {
 };
 
 void take_an_extra_sample(Walk& walk, EveryOther& /*policy*/) {
-  if (walk.budget.samples == 1) walk.budget.samples = 2;
+  if (walk.plan.samples == 1) walk.plan.samples = 2;
 }
 
 void peek_at_the_second_site(Walk& walk, EveryOther& policy) {

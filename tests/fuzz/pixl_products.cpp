@@ -28,7 +28,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     ScanRequest request;
     if (second.starts_with("Name"))
       request.windows = read_windows(DelimitedText("windows", second));
-    LoadedScan scan = read_text_scan(DelimitedText("product", expanded(text.substr(0, feed))), request);
+    LoadedScan scan =
+        read_text_scan(DelimitedText("product", expanded(text.substr(0, feed))), request);
     if (second.starts_with("PMC")) join_positions(DelimitedText("positions", second), scan);
     fuzz::finish(std::move(scan));
   });

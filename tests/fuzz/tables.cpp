@@ -1,8 +1,8 @@
 // Surveys, class maps, and point tables through to binning and windows.
-#include "environments/raster/cropping.hpp"
 #include "environments/formats/class_columns.hpp"
 #include "environments/formats/class_map.hpp"
 #include "environments/formats/pixl.hpp"
+#include "environments/raster/cropping.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -214,21 +214,6 @@ def test_simgrid_is_refused_before_anything_runs(transect):
     assert sortie.run(study).missions_run == 8
 
 
-def test_a_python_policy_drives_a_fleet_unless_there_is_a_relay(cli):
-    mine = {"policies.foraging.type": "my-foraging"}
-    with pytest.raises(sortie.InputError, match="policies.foraging: a Python policy cannot run on"):
-        sortie.run("relay_fleet", set=mine, plugins=FORAGING)
-    study = {
-        "mission": {"time_budget": "2h", "sample_cost": 60},
-        "environment": {"type": "terrain", "width": 20, "height": 20, "success": [0.1, 0.5, 0.9]},
-        "rovers": {"count": 3, "speed": 0.1},
-        "policies": {"foraging": {}},
-    }
-    sortie.run(study, "built-in", trials=4)
-    sortie.run(study, "mine", trials=4, set=mine)
-    assert cli.export("mine") == cli.export("built-in")
-
-
 def test_a_policy_that_starts_a_study_is_stopped_rather_than_left_waiting(transect):
     register("nested", decide=lambda *_: sortie.run(transect({"nested": {}})))
     with pytest.raises(sortie.PolicyError, match="cannot start a study"):

@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
-#include "sim/system/input_files.hpp"
-#include "sim/raster/raster.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/input_files.hpp"
+#include "sim/raster/raster.hpp"
 #include "tests/support/files.hpp"
 
 namespace sortie::test {

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "sim/system/input_files.hpp"
+#include "sim/input_files.hpp"
 
 namespace sortie::test {
 

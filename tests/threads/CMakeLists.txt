@@ -1,25 +1,20 @@
-# The runner and store with one small world, for ThreadSanitizer. It takes the library's settings but
-# only the sources that it needs.
+# The runner, the store and the kernel with one world, for ThreadSanitizer. It takes the library's
+# settings but only the sources that it needs.
 set(patterns
-    sim/*.cpp sim/transect/*.cpp agents/transect/foraging.cpp agents/models/transect/lindley.cpp
-    environments/class_lists.cpp environments/patchy*.cpp environments/weighted_choice.cpp
+    sim/*.cpp agents/transect/foraging.cpp agents/models/transect/lindley.cpp
+    environments/class_lists.cpp environments/weighted_choice.cpp environments/transect/patchy*.cpp
     environments/formats/cell_text.cpp
     analysis/metrics/transect.cpp analysis/report/report_files.cpp analysis/store/*.cpp
-    scenarios/*.cpp scenarios/running/*.cpp scenarios/worlds/transect.cpp tests/support/*.cpp)
+    scenarios/loading/*.cpp scenarios/running/*.cpp scenarios/worlds/transect.cpp tests/support/*.cpp)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
-file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-list(FILTER sources EXCLUDE REGEX "/(reference|replay)\\.cpp$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+list(FILTER sources EXCLUDE REGEX "/(reference|replay)\\.cpp$|/sim/(expedition|raster|numerics|kernel/simgrid)/")
 
 add_executable(sortie-thread-tests runner_test.cpp ${sources} ${PROJECT_BINARY_DIR}/build_identity.cpp)
 add_dependencies(sortie-thread-tests sortie_identity)
 set_source_files_properties(${PROJECT_BINARY_DIR}/build_identity.cpp PROPERTIES GENERATED ON)
 sortie_warnings(sortie-thread-tests)
-foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_OPTIONS LINK_LIBRARIES)
-  get_target_property(value sortie_library ${property})
-  set_property(TARGET sortie-thread-tests APPEND PROPERTY ${property} ${value})
-endforeach()
 # Functions that the test never reaches may then call into sources that are left out.
 target_compile_options(sortie-thread-tests PRIVATE -ffunction-sections -fdata-sections)
 target_link_options(sortie-thread-tests PRIVATE LINKER:--gc-sections)
-target_include_directories(sortie-thread-tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(sortie-thread-tests PRIVATE ${catch_library})
+target_link_libraries(sortie-thread-tests PRIVATE sortie_internals ${catch_library})

@@ -1,19 +1,15 @@
 #include "scenarios/running/runner.hpp"
 
+#include <thread>
+
 #include "analysis/store/store.hpp"
-#include "scenarios/worlds/worlds.hpp"
 #include "sim/config/errors.hpp"
+#include "sim/kernel/fibers/fiber_engine.hpp"
+#include "sim/kernel/thread_stack.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
 namespace sortie {
-
-/// Stands in for the library's list, so that the other worlds need not be built.
-std::span<const World> worlds() {
-  static const World transect = transect_world();
-  return {&transect, 1};
-}
-
 namespace {
 
 constexpr const char* scenario = R"(
@@ -53,6 +49,25 @@ TEST_CASE("many threads, stopped and resumed, store what one thread does") {
 
   CHECK(run_study(study, {scratch.path() / "one", 1}).missions_run == 18'000);
   CHECK(errors_in(options.out) == errors_in(scratch.path() / "one"));
+}
+
+TEST_CASE("the fibers of different threads share nothing") {
+  std::vector<int> turns(4);
+  std::vector<std::jthread> threads;
+  for (int& count : turns) {
+    threads.emplace_back([&count] {
+      FiberEngine engine;
+      const std::vector<Engine::Actor> actors(5, [&] {
+        for (int step = 0; step < 100; ++step) {
+          engine.spend(Ticks(1));
+          on_thread_stack([&] { ++count; });
+        }
+      });
+      for (int mission = 0; mission < 10; ++mission) engine.run(actors);
+    });
+  }
+  threads.clear();
+  CHECK(turns == std::vector(4, 5000));
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ void ConeFace::find(Spectra rays, Spectrum point, Spectrum residual) {
 // Mixing in t of a candidate z, and adjusting the face's weights to match, moves the residual r by
 // −t z⊥, where z⊥ is the part of z off the face. The best t is r · z / ‖z⊥‖², unless a weight
 // reaches zero first. Here t is in units of ‖r‖.
-FloatBatch ConeFace::least_fall(PointBlock candidates, FloatBatch slope, std::span<FloatBatch> scratch) const {
+FloatBatch ConeFace::least_fall(PointBlock candidates, FloatBatch slope,
+                                std::span<FloatBatch> scratch) const {
   const std::size_t d = candidates.size();
   const std::size_t rank = frailty_.size();
   const std::span<FloatBatch> on_face = scratch.first(rank);

@@ -29,7 +29,8 @@ class ConeFace {
 
   /// The share of the distance that the first step of Lawson and Hanson's method would remove.
   /// `scratch` needs an entry per channel.
-  FloatBatch least_fall(PointBlock candidates, FloatBatch slope, std::span<FloatBatch> scratch) const;
+  FloatBatch least_fall(PointBlock candidates, FloatBatch slope,
+                        std::span<FloatBatch> scratch) const;
 
  private:
   std::vector<float> direction_;  ///< r̂

@@ -131,7 +131,8 @@ void Denoiser::find_centres() {
     throw_if_interrupted();
     std::vector<Moments> clusters(centres_.points(), Moments(channels_));
     for (std::size_t i = 0; i < count; ++i) {
-      clusters[seeds.nearest[i / floats_per_batch].centre[i % floats_per_batch]].add(roots.spectrum<double>(i));
+      clusters[seeds.nearest[i / floats_per_batch].centre[i % floats_per_batch]].add(
+          roots.spectrum<double>(i));
     }
     seeds.nearest.assign(roots.blocks(), {});
     for (std::size_t cluster = 0; cluster < clusters.size(); ++cluster) {
@@ -151,7 +152,8 @@ std::size_t Denoiser::cluster_of(std::size_t point) {
   float least = float_infinity;
   for (std::size_t first = 0; first < centres_.points(); first += floats_per_batch) {
     const FloatBatch distances = squared_distance(centres_.block(first / floats_per_batch), root);
-    for (std::size_t lane = 0; lane < std::min(floats_per_batch, centres_.points() - first); ++lane) {
+    for (std::size_t lane = 0; lane < std::min(floats_per_batch, centres_.points() - first);
+         ++lane) {
       nearest = distances[lane] < least ? first + lane : nearest;
       least = std::min(least, distances[lane]);
     }

@@ -18,7 +18,8 @@ GaussianProcess::GaussianProcess(const PointBlocks& inputs, double length, doubl
   }
   for (std::size_t block = 0; block < inputs.blocks(); ++block) {
     const Kernel rows = kernel(inputs.block(block));
-    for (std::size_t i = block * floats_per_batch; i < std::min(size_, (block + 1) * floats_per_batch); ++i) {
+    for (std::size_t i = block * floats_per_batch;
+         i < std::min(size_, (block + 1) * floats_per_batch); ++i) {
       for (std::size_t j = 0; j <= i; ++j) factor_[i * size_ + j] = rows[j][i % floats_per_batch];
       factor_[i * size_ + i] += noise_variance;
     }

@@ -69,7 +69,7 @@ class LogOddsWrong {
   FloatBatch operator()(PointBlock block) const {
     if (classes_.empty()) return float_batch(float_infinity);
     OddsOfWrong<FloatBatch> odds(new_class_.log_joint(block), classes_[0].log_density(block),
-                            float_batch(classes_[0].log_weight));
+                                 float_batch(classes_[0].log_weight));
     for (std::size_t c = 1; c < classes_.size(); ++c) {
       odds.add(classes_[c].log_density(block), float_batch(classes_[c].log_weight));
     }

@@ -44,7 +44,9 @@ struct WeightedGaussian {
   float log_peak = 0;
 
   /// ln P(x | c), up to a constant that all Gaussians of one mixture share.
-  FloatBatch log_density(PointBlock block) const { return log_peak - spread.squared_norm(block) / 2; }
+  FloatBatch log_density(PointBlock block) const {
+    return log_peak - spread.squared_norm(block) / 2;
+  }
   /// ln m_c P(x | c)
   FloatBatch log_joint(PointBlock block) const { return log_density(block) + log_weight; }
 };

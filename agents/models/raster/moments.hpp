@@ -39,6 +39,11 @@ class Moments {
   /// With divisor n; 0 for an empty set.
   double variance(std::size_t channel) const { return squares_[channel] * share_; }
 
+  double squared_z(Spectrum spectrum, std::size_t channel, double variance_floor) const {
+    const double deviation = spectrum[channel] - mean_[channel];
+    return deviation * deviation / (variance(channel) + variance_floor);
+  }
+  /// The same for blocks of points.
   Standardiser standardiser(double variance_floor) const;
 
  private:

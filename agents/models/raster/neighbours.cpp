@@ -11,20 +11,6 @@
 namespace sortie {
 namespace {
 
-/// The positions, in the terms that nanoflann asks for.
-struct Cloud {
-  std::span<const Position> positions;
-
-  std::size_t kdtree_get_point_count() const { return positions.size(); }
-  double kdtree_get_pt(std::size_t point, std::size_t axis) const {
-    return axis == 0 ? positions[point].x : positions[point].y;
-  }
-  template <class Box>
-  bool kdtree_get_bbox(Box& /*box*/) const {
-    return false;
-  }
-};
-
 struct NearestKnown : nanoflann::KNNResultSet<double> {
   std::size_t point;
   std::size_t known;
@@ -41,6 +27,20 @@ struct NearestKnown : nanoflann::KNNResultSet<double> {
 }  // namespace
 
 struct Neighbours::Tree {
+  /// The positions, in the terms that nanoflann asks for.
+  struct Cloud {
+    std::span<const Position> positions;
+
+    std::size_t kdtree_get_point_count() const { return positions.size(); }
+    double kdtree_get_pt(std::size_t point, std::size_t axis) const {
+      return axis == 0 ? positions[point].x : positions[point].y;
+    }
+    template <class Box>
+    bool kdtree_get_bbox(Box& /*box*/) const {
+      return false;
+    }
+  };
+
   explicit Tree(std::span<const Position> positions) : cloud{positions}, index(2, cloud, {16}) {}
 
   Cloud cloud;

@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "agents/models/raster/point_blocks.hpp"
-#include "sim/system/interruption.hpp"
 #include "sim/options.hpp"
 #include "sim/raster/policy.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 
@@ -55,7 +55,8 @@ class Pacer {
     for (std::size_t first = 0; first < scores_.size(); first += floats_per_batch) {
       throw_if_interrupted();
       const FloatBatch scores = score(past.block(position_of(first) / floats_per_batch));
-      for (std::size_t lane = 0; lane < std::min(floats_per_batch, scores_.size() - first); ++lane) {
+      for (std::size_t lane = 0; lane < std::min(floats_per_batch, scores_.size() - first);
+           ++lane) {
         scores_[first + lane] = std::max(-float_infinity, scores[lane]);
       }
     }

@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/numerics/float_batch.hpp"
+#include "sim/numerics/batch_math.hpp"
 
 namespace sortie {
 

@@ -89,8 +89,9 @@ void RewardSurface::build_shells() {
     members_[seed].reserve(cell.size());
     for (const auto& member : cell) members_[seed].push_back(member.second);
     for (std::size_t first = 0; first < cell.size(); first += floats_per_batch) {
-      shells_[seed].push_back({{&members_[seed][first], std::min(floats_per_batch, cell.size() - first)},
-                               process_.separation(cell[first].first) + rounding_allowance});
+      shells_[seed].push_back(
+          {{&members_[seed][first], std::min(floats_per_batch, cell.size() - first)},
+           process_.separation(cell[first].first) + rounding_allowance});
     }
   }
 }

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "agents/models/raster/point_blocks.hpp"
-#include "sim/system/interruption.hpp"
 #include "sim/random.hpp"
 #include "sim/raster/policy.hpp"
+#include "sim/system/interruption.hpp"
 
 namespace sortie {
 
@@ -62,7 +62,9 @@ class BestPoint {
     if (is_better && unsampled_.contains(point)) best_ = {point, score};
   }
 
-  bool could_lose_to(FloatBatch scores) const { return any(scores >= static_cast<float>(best_.score)); }
+  bool could_lose_to(FloatBatch scores) const {
+    return any(scores >= static_cast<float>(best_.score));
+  }
 
   void offer_block(std::size_t block, FloatBatch scores) {
     if (!could_lose_to(scores)) return;

@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "analysis/report/drawing/gnuplot_script.hpp"
+#include "sim/input_files.hpp"
 #include "sim/system/child_process.hpp"
-#include "sim/system/input_files.hpp"
 
 namespace sortie {
 namespace {

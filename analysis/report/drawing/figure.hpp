@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/results.hpp"
 #include "sim/config/value.hpp"
+#include "sim/results.hpp"
 
 namespace sortie {
 

@@ -11,7 +11,7 @@ namespace sortie {
 namespace {
 
 constexpr double widest_name = 230;
-constexpr double line_height = 15;
+constexpr double tick_height = 15;
 
 std::string tick_text(double value, int digits) {
   const std::string text = fmt::format("{:.{}g}", std::abs(value), digits);
@@ -121,7 +121,7 @@ Scale settled_x(const Figure& figure) {
   choose_ends(scale, figure, &Spot::x, &Spot::x2);
   complete_ticks(scale, std::max(3.0, figure.panel_width / 75));
   const bool is_slanted = needs_slant(scale, figure.panel_width);
-  thin_ticks(scale, figure.panel_width, is_slanted ? 1.3 * line_height : widest(scale.ticks) + 10);
+  thin_ticks(scale, figure.panel_width, is_slanted ? 1.3 * tick_height : widest(scale.ticks) + 10);
   return scale;
 }
 
@@ -129,7 +129,7 @@ Scale settled_y(const Figure& figure) {
   Scale scale = figure.y;
   choose_ends(scale, figure, &Spot::y, &Spot::y2);
   complete_ticks(scale, std::max(3.0, figure.panel_height / 50));
-  thin_ticks(scale, figure.panel_height, line_height);
+  thin_ticks(scale, figure.panel_height, tick_height);
   return scale;
 }
 

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "analysis/report/figures/figures.hpp"
 #include "analysis/report/figures/elements.hpp"
-#include "sim/time.hpp"
+#include "analysis/report/figures/figures.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/time.hpp"
 
 namespace sortie {
 namespace {
@@ -271,9 +271,7 @@ Figure rover_time_figure(const Findings& findings) {
   return figure;
 }
 
-}  // namespace
-
-void add_expedition_figures(const Findings& findings, Gallery& gallery) {
+void add_figures(const Findings& findings, Gallery& gallery) {
   const Value preview = findings.store.preview();
   if (const std::size_t delivered = findings.catalog.metric_index("delivered_samples");
       delivered != findings.verdicts.front().metric) {
@@ -294,4 +292,7 @@ void add_expedition_figures(const Findings& findings, Gallery& gallery) {
   gallery.figures.push_back(rover_time_figure(findings));
 }
 
+const RegisterFigures registered("expedition", "missions", add_figures);
+
+}  // namespace
 }  // namespace sortie

@@ -5,19 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "sim/world.hpp"
+
 namespace sortie {
 namespace {
-
-struct WorldFigures {
-  std::string_view world;
-  void (*add)(const Findings&, Gallery&);
-};
-
-constexpr WorldFigures world_figures[] = {
-    {"transect", add_transect_figures},
-    {"raster", add_raster_figures},
-    {"expedition", add_expedition_figures},
-};
 
 /// Metrics may be named by users, and some file systems ignore case.
 void make_names_safe(std::vector<Figure>& figures) {
@@ -28,6 +19,7 @@ void make_names_safe(std::vector<Figure>& figures) {
     for (const unsigned char byte : figure.name.substr(0, longest_name)) {
       stem += byte < 0x80 && std::isalnum(byte) != 0 ? static_cast<char>(std::tolower(byte)) : '_';
     }
+    if (stem.empty()) stem = "figure";
     figure.name = stem;
     for (int copy = 2; !taken.insert(figure.name).second; ++copy) {
       figure.name = fmt::format("{}_{}", stem, copy);
@@ -44,18 +36,23 @@ Gallery choose_figures(const Findings& findings) {
     add_sweep_figures(findings, verdict, gallery);
     add_policy_figures(findings, verdict, gallery);
   }
-  if (findings.store.preview().is_null()) {
+  if (find_world(findings.catalog.world) == nullptr) {
+    gallery.notes.push_back(fmt::format(
+        "Figures of the {} world are left out. To draw them, give `sortie report` its --plugin.",
+        findings.catalog.world));
+  } else if (findings.store.preview().is_null()) {
     gallery.notes.emplace_back(
         "Figures of the world and its missions are left out. They show trial 0 of the scenario's "
         "first sweep point, which has not been run or is not among those chosen.");
   } else {
-    for (const WorldFigures& entry : world_figures) {
-      if (entry.world == findings.catalog.world) entry.add(findings, gallery);
+    for (const Entry* entry : Registry::instance().all(Role::figures, findings.catalog.world)) {
+      entry->as<AddFigures>()(findings, gallery);
     }
   }
   std::erase_if(gallery.figures, [](const Figure& figure) { return figure.data.size() < 2; });
   make_names_safe(gallery.figures);
   for (Figure& figure : gallery.figures) {
+    if (figure.title.empty()) figure.title = figure.name;
     figure.title.front() =
         static_cast<char>(std::toupper(static_cast<unsigned char>(figure.title.front())));
   }

@@ -1,11 +1,11 @@
-// The figures that fit a study. To give a world figures of its own, write a function like those
-// below in a file of its own, and add it to `world_figures` in figures.cpp.
+// The figures that fit a study: those for every world, and those that its world has registered.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "analysis/report/findings.hpp"
+#include "sim/config/registry.hpp"
 
 namespace sortie {
 
@@ -25,9 +25,13 @@ void add_policy_figures(const Findings& findings, const Verdict& verdict, Galler
 /// The means of any metric over the sweep, without a comparison.
 void add_sweep_means(const Findings& findings, std::size_t metric, Gallery& gallery);
 
-// For one world. They are called only if the store has its preview.
-void add_transect_figures(const Findings& findings, Gallery& gallery);
-void add_raster_figures(const Findings& findings, Gallery& gallery);
-void add_expedition_figures(const Findings& findings, Gallery& gallery);
+using AddFigures = void (*)(const Findings& findings, Gallery& gallery);
+
+/// Registers figures for a world. They are added once trial 0 of the first sweep point is stored.
+struct RegisterFigures {
+  RegisterFigures(const std::string& world, const std::string& name, AddFigures add) {
+    Registry::instance().add(Entry::holding(Role::figures, world, {name, ""}, add));
+  }
+};
 
 }  // namespace sortie

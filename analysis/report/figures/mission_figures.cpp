@@ -38,7 +38,7 @@ Curve progress_curve(const Store& store, Cell cell, const Column& metric, const 
   if (by_checkpoint.empty()) return {};
 
   Step end;
-  const std::size_t end_x = catalog.metric_index(x == 0 ? "time_used" : along.name);
+  const std::size_t end_x = catalog.metric_index(x == 0 ? time_used_metric : along.name);
   const std::size_t end_y = catalog.metric_index(metric.name);
   const double end_time = end_key.empty() ? missing : seconds_at(catalog, cell.point, end_key);
   for_each_row(store, cell, "missions", [&](const Block& block, std::size_t row) {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/report/figures/figures.hpp"
 #include "analysis/report/figures/elements.hpp"
+#include "analysis/report/figures/figures.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/system/interruption.hpp"
 

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/report/figures/figures.hpp"
 #include "analysis/report/figures/elements.hpp"
+#include "analysis/report/figures/figures.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
 
@@ -166,9 +166,7 @@ Figure stream_figure(const Findings& findings, double points) {
   return figure;
 }
 
-}  // namespace
-
-void add_raster_figures(const Findings& findings, Gallery& gallery) {
+void add_figures(const Findings& findings, Gallery& gallery) {
   const Catalog& catalog = findings.catalog;
   const Value preview = findings.store.preview();
   // It is the one metric that values the quick map, so a trade between dwells needs it.
@@ -207,4 +205,7 @@ void add_raster_figures(const Findings& findings, Gallery& gallery) {
       }));
 }
 
+const RegisterFigures registered("raster", "missions", add_figures);
+
+}  // namespace
 }  // namespace sortie

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "analysis/tables/comparison_text.hpp"
-#include "analysis/report/figures/figures.hpp"
 #include "analysis/report/figures/elements.hpp"
+#include "analysis/report/figures/figures.hpp"
 #include "analysis/report/figures/sweep_view.hpp"
+#include "analysis/tables/comparison_text.hpp"
 #include "sim/system/interruption.hpp"
 
 namespace sortie {

@@ -7,8 +7,8 @@
 
 #include "analysis/report/figures/elements.hpp"
 #include "sim/config/errors.hpp"
-#include "sim/time.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/time.hpp"
 
 namespace sortie {
 namespace {

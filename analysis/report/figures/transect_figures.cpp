@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "analysis/report/figures/figures.hpp"
 #include "analysis/report/figures/elements.hpp"
+#include "analysis/report/figures/figures.hpp"
 #include "sim/config/errors.hpp"
 
 namespace sortie {
@@ -159,9 +159,7 @@ Figure samples_figure(const Findings& findings, const Value& preview) {
   return figure;
 }
 
-}  // namespace
-
-void add_transect_figures(const Findings& findings, Gallery& gallery) {
+void add_figures(const Findings& findings, Gallery& gallery) {
   const Value preview = findings.store.preview();
   const Verdict& verdict = findings.verdicts.front();
   const std::vector<double> changes = numbers_in(preview["change_times"]);
@@ -200,4 +198,7 @@ void add_transect_figures(const Findings& findings, Gallery& gallery) {
       }));
 }
 
+const RegisterFigures registered("transect", "missions", add_figures);
+
+}  // namespace
 }  // namespace sortie

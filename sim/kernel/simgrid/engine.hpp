@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "sim/kernel/clock.hpp"
+#include "sim/kernel/engine.hpp"
 
 namespace sortie {
 

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <utility>
+#include <vector>
 
-#include <simgrid/Exception.hpp>
 #include <simgrid/s4u.hpp>
 #include <simgrid/version.h>
 
@@ -16,30 +17,58 @@ constexpr const char* timing_precision =
     SIMGRID_VERSION >= 33400 ? "precision/timing" : "surf/precision";
 
 struct Hosts {
-  s4u::Host* surface;
-  s4u::Host* relay;
+  s4u::Host* from;
+  s4u::Host* to;
 };
 
-/// Two hosts, joined by one link without latency.
-inline Hosts make_platform([[maybe_unused]] s4u::Engine& engine, double bandwidth) {
+class Platform {
+ public:
+  explicit Platform([[maybe_unused]] s4u::Engine& engine) {
 #if SIMGRID_VERSION >= 40000
-  s4u::NetZone* zone = engine.get_netzone_root()->add_netzone_full("world");
-  const Hosts hosts{zone->add_host("surface", 1.0), zone->add_host("relay", 1.0)};
-  const s4u::Link* link = zone->add_link("link", bandwidth)->seal();
+    zone_ = engine.get_netzone_root()->add_netzone_full("world");
 #else
-  s4u::NetZone* zone = s4u::create_full_zone("world");
-  const Hosts hosts{zone->create_host("surface", 1.0), zone->create_host("relay", 1.0)};
-  const s4u::Link* link = zone->create_link("link", bandwidth)->seal();
+    zone_ = s4u::create_full_zone("world");
 #endif
+  }
+
+  s4u::Host* add_host() {
+#if SIMGRID_VERSION >= 40000
+    return zone_->add_host(next_name(), 1.0);
+#else
+    return zone_->create_host(next_name(), 1.0);
+#endif
+  }
+
+  /// Two more hosts, joined without latency. They cannot be reached until `seal`.
+  Hosts add_link(double bandwidth) {
+#if SIMGRID_VERSION >= 40000
+    const s4u::Link* link = zone_->add_link(next_name(), bandwidth)->seal();
+#else
+    const s4u::Link* link = zone_->create_link(next_name(), bandwidth)->seal();
+#endif
+    return routes_.emplace_back(Hosts{add_host(), add_host()}, link).first;
+  }
+
+  /// A zone sizes its table of routes at the first one, so these come after all the hosts.
+  void seal() {
+    for (const auto& [hosts, link] : routes_) {
 #if SIMGRID_VERSION >= 33500
-  zone->add_route(hosts.surface, hosts.relay, {link});
+      zone_->add_route(hosts.from, hosts.to, {link});
 #else
-  zone->add_route(hosts.surface->get_netpoint(), hosts.relay->get_netpoint(), nullptr, nullptr,
-                  {s4u::LinkInRoute(link)});
+      zone_->add_route(hosts.from->get_netpoint(), hosts.to->get_netpoint(), nullptr, nullptr,
+                       {s4u::LinkInRoute(link)});
 #endif
-  zone->seal();
-  return hosts;
-}
+    }
+    zone_->seal();
+  }
+
+ private:
+  std::string next_name() { return std::to_string(names_++); }
+
+  s4u::NetZone* zone_;
+  int names_ = 0;
+  std::vector<std::pair<Hosts, const s4u::Link*>> routes_;
+};
 
 inline void add_actor(s4u::Host* host, const std::function<void()>& code) {
 #if SIMGRID_VERSION >= 40100
@@ -48,20 +77,6 @@ inline void add_actor(s4u::Host* host, const std::function<void()>& code) {
   s4u::Engine::get_instance()->add_actor("actor", host, code);
 #else
   s4u::Actor::create("actor", host, code);
-#endif
-}
-
-/// Whether the transfer ends in time. If not, it is still under way.
-inline bool ends_within(const s4u::CommPtr& transfer, double timeout) {
-#if SIMGRID_VERSION >= 33500
-  try {
-    s4u::ActivitySet({transfer}).wait_any_for(timeout);
-    return true;
-  } catch (const simgrid::TimeoutException&) {
-    return false;
-  }
-#else
-  return s4u::Comm::wait_any_for({transfer}, timeout) == 0;
 #endif
 }
 

@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 
 #include "analysis/statistics/comparison.hpp"
-#include "scenarios/running/runner.hpp"
 #include "scenarios/loading/toml_reader.hpp"
+#include "scenarios/running/runner.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 

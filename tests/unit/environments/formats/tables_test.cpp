@@ -22,7 +22,8 @@ TEST_CASE_METHOD(EnvironmentFiles, "A point table reads the same however it was 
       "x\ty\tSi\tFe\n0\t0,5\t1\u00a0234,5\t7\n1\t0,5\t20\t8\n",
       "# x y Si Fe\n0 0.5   1.2345e3 7\n  1 0.5 20 8\n",
       "# x,y,Si,Fe\n0,0.5,1234.5,7\n# a pause\n1,0.5,20,8\n",
-      "LoadedScan of \"Dourbes\", day 3,,\n,,,\nDwell,10\nx, y, Si, Fe\n\n0, 0.5, 1234.5, 7,\n1, .5, "
+      "Scan of \"Dourbes\", day 3,,\n,,,\nDwell,10\nx, y, Si, Fe\n\n0, 0.5, 1234.5, 7,\n1, "
+      ".5, "
       "+20, 8\n",
       "\"x\",\"y\",\"Si\",\"Fe\"\n\"0\",\"0,5\",\"1234,5\",\"7\"\n\"1\",\"0,5\",\"20\",\"8\"\n",
       "x,y,Si,Fe,notes\n0,0.5,\"1,234.5\",7,\"wet;\nsoft\"\n1,0.5,20,8,5\" core; dry\n",

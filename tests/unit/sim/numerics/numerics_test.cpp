@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 #include <numeric>
 
 #include "sim/numerics/cone.hpp"
 #include "sim/numerics/entropy.hpp"
+#include "sim/numerics/number_map.hpp"
+#include "sim/random.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/files.hpp"
 
@@ -174,6 +177,22 @@ TEST_CASE("what a residual leaves of a point is a mixture with no negative weigh
     CHECK(distances.back() ==
           Approx(distance_by_descent({samples, channels}, last)).epsilon(0).margin(1e-6));
   }
+}
+
+TEST_CASE("a map and a set of numbers hold what the standard's map does") {
+  RandomStream random({}, Purpose("numbers"));
+  std::map<std::uint32_t, int> expected;
+  NumberMap<int> map;
+  NumberSet set;
+  for (int i = 0; i < 3000; ++i) {
+    const auto key = static_cast<std::uint32_t>(random.index_below(1000) << (i % 3 * 10));
+    const auto [entry, is_new] = expected.emplace(key, i);
+    REQUIRE((map.find(key) == nullptr) == is_new);
+    REQUIRE(set.contains(key) != is_new);
+    REQUIRE(map.find_or_add(key, i) == entry->second);
+    REQUIRE(set.insert(key) == is_new);
+  }
+  CHECK(map.size() == expected.size());
 }
 
 }  // namespace sortie

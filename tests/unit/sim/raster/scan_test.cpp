@@ -72,7 +72,7 @@ TEST_CASE("a pool scan in the middle of a mission counts its time from its own s
   std::vector<Value> events;
   Trace trace([&](Value event) { events.push_back(std::move(event)); });
   Picker policy({3, 0});
-  const RasterRecord record = run_pool_scan({options, measurements, clock, &trace}, policy);
+  const RasterRecord record = run_pool_scan({options, measurements, clock, Tracer(&trace)}, policy);
 
   CHECK(record.time_used == 59s);
   CHECK(clock.now() == 1059s);

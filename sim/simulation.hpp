@@ -8,20 +8,20 @@
 #include <string>
 #include <vector>
 
-#include "sim/kernel/clock.hpp"
-#include "sim/environment.hpp"
-#include "sim/results.hpp"
-#include "sim/kernel/trace.hpp"
 #include "sim/config/value.hpp"
+#include "sim/environment.hpp"
+#include "sim/kernel/engine.hpp"
+#include "sim/kernel/trace.hpp"
+#include "sim/results.hpp"
 
 namespace sortie {
 
 /// Which mission of a sweep point to run, and how.
 struct Mission {
-  std::size_t policy = 0;
-  std::uint32_t trial = 0;
-  Engine* engine = nullptr;  ///< Null for the solo clock.
-  Trace* trace = nullptr;    ///< Null when nobody is watching.
+  std::size_t policy;
+  std::uint32_t trial;
+  Engine& engine;          ///< To be run at most once.
+  Trace* trace = nullptr;  ///< Null when nobody is watching.
 };
 
 /// Runs missions on one thread. All the policies of a trial are asked for in a row, so it can keep
@@ -38,7 +38,7 @@ class Simulation {
  public:
   struct Traits {
     bool needs_simgrid = false;
-    /// Every trial meets the same raster or survey.
+    /// Every trial meets the same ground.
     bool is_fixed_world = false;
     /// What a verdict rests on unless the scenario says.
     std::vector<std::string> verdict_metrics;
@@ -61,8 +61,11 @@ class Simulation {
   /// For `sortie check`, a line each.
   virtual std::vector<std::string> describe() const = 0;
 
+  /// A line that helps to read a trace, if one is needed.
+  virtual std::string trace_legend() const { return {}; }
+
   /// A bounded picture of trial 0's world and costs, which the store keeps for the report.
-  virtual Value preview() const = 0;
+  virtual Value preview() const { return Value::Table{}; }
 
   /// The simulation must outlive the result.
   virtual std::unique_ptr<Simulator> simulator() const = 0;

@@ -1,14 +1,14 @@
-// Eight single-precision numbers that are computed on as one, so that a model scores eight points
-// at a time. Every operation is plain IEEE arithmetic, which gives the same bits on any machine.
+// Roots, exponentials and logarithms of batches, in plain IEEE arithmetic.
 #pragma once
 
 #include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <numbers>
 #include <span>
+
+#include "sim/numerics/batch.hpp"
 
 namespace sortie {
 
@@ -16,33 +16,6 @@ namespace sortie {
 using std::exp;
 using std::log;
 using std::sqrt;
-
-constexpr std::size_t floats_per_batch = 8;
-constexpr float float_infinity = std::numeric_limits<float>::infinity();
-
-using FloatBatch = float __attribute__((vector_size(4 * floats_per_batch)));
-/// Also the result of a comparison: all ones where it holds.
-using IntegerBatch = std::int32_t __attribute__((vector_size(4 * floats_per_batch)));
-
-inline FloatBatch float_batch(float value) { return value - FloatBatch{}; }
-inline FloatBatch larger(FloatBatch a, FloatBatch b) { return a > b ? a : b; }
-inline FloatBatch smaller(FloatBatch a, FloatBatch b) { return a < b ? a : b; }
-
-inline bool any(IntegerBatch holds) {
-  using Words = std::uint64_t __attribute__((vector_size(4 * floats_per_batch)));
-  const auto words = std::bit_cast<Words>(holds);
-  return (words[0] | words[1] | words[2] | words[3]) != 0;
-}
-
-inline float sum_of(FloatBatch x) {
-  return ((x[0] + x[4]) + (x[1] + x[5])) + ((x[2] + x[6]) + (x[3] + x[7]));
-}
-
-inline float greatest(FloatBatch x) {
-  float most = x[0];
-  for (std::size_t lane = 1; lane < floats_per_batch; ++lane) most = x[lane] > most ? x[lane] : most;
-  return most;
-}
 
 inline FloatBatch sqrt(FloatBatch x) {
   for (std::size_t lane = 0; lane < floats_per_batch; ++lane) x[lane] = sqrt(x[lane]);
@@ -68,9 +41,9 @@ inline FloatBatch exp(FloatBatch x) {
   const FloatBatch r = (power - (whole - rounder)) * std::numbers::ln2_v<float>;
   const FloatBatch r2 = r * r;
   const FloatBatch series = (1 + r) + r2 * ((1.F / 2 + r * (1.F / 6)) +
-                                       r2 * (1.F / 24 + r * (1.F / 120) + r2 * (1.F / 720)));
+                                            r2 * (1.F / 24 + r * (1.F / 120) + r2 * (1.F / 720)));
   return std::bit_cast<FloatBatch>(std::bit_cast<IntegerBatch>(series) +
-                              (std::bit_cast<IntegerBatch>(whole) << 23));
+                                   (std::bit_cast<IntegerBatch>(whole) << 23));
 }
 
 /// A sum of logarithms, kept as a product with a separate exponent so that it takes one logarithm

@@ -32,7 +32,7 @@ struct MissionOptions {
     options.add("time_budget", time_budget, "How long a mission may last.");
     options.add("sample_budget", sample_budget, "How many samples it may take.").at_least(0);
     options
-        .add("engine", engine, "\"simgrid\" runs even a lone rover on SimGrid; results are equal.")
+        .add("engine", engine, "\"simgrid\" runs it on SimGrid, as a slower check of the results.")
         .one_of({"auto", "simgrid"});
   }
 

@@ -1,4 +1,4 @@
-#include "sim/system/input_files.hpp"
+#include "sim/input_files.hpp"
 
 #include <cerrno>
 #include <fstream>

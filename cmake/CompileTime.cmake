@@ -1,0 +1,41 @@
+# What keeps the build short, beside the precompiled header.
+
+# Code that runs once in a study is slow to optimise, and gains nothing by it.
+function(split_by_heat sources hot cold)
+  string(JOIN "|" runs_once
+         "^analysis/report/"
+         "^analysis/statistics/(comparison|ranking|reversal)"
+         "^analysis/store/(catalog|extension|merge)"
+         "^analysis/tables/(comparison_text|text_table|trace_table)"
+         "^scenarios/(conformance|loading)/"
+         "^scenarios/running/(replay|runner|shard_choice|worker)"
+         "^scenarios/worlds/(expedition_|raster\\.)"
+         "^sim/(config/|system/|options|input_files|metric)"
+         "_options\\.")
+  set(others ${sources})
+  list(FILTER others EXCLUDE REGEX ${runs_once})
+  list(FILTER sources INCLUDE REGEX ${runs_once})
+  set(${hot} ${others} PARENT_SCOPE)
+  set(${cold} ${sources} PARENT_SCOPE)
+endfunction()
+
+function(optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:None,Debug>>:-O1>)
+endfunction()
+
+# The files of a folder share most of their templates, so they are compiled as one, and their private
+# names must differ. A file that registers something stands alone, as it would in a plug-in.
+function(compile_folders_whole target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "^[^/].*\\.cpp$")
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} registrations REGEX "Register[A-Z]")
+    get_source_file_property(own_options ${source} COMPILE_OPTIONS)
+    if(NOT registrations AND NOT own_options)
+      cmake_path(GET source PARENT_PATH folder)
+      string(MAKE_C_IDENTIFIER ${folder} group)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SORTIE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -1,0 +1,136 @@
+#include "sim/kernel/fibers/fiber.hpp"
+
+#include <exception>
+#include <utility>
+
+#include "sim/kernel/fibers/stack_pool.hpp"
+#include "sim/kernel/thread_stack.hpp"
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
+
+namespace sortie {
+namespace {
+
+/// Hands Boost a stack that stays ours.
+struct LentStack {
+  boost::context::stack_context allocate() const { return stack; }
+  void deallocate(boost::context::stack_context& /*stack*/) const {}
+
+  boost::context::stack_context stack;
+};
+
+}  // namespace
+
+struct Fiber::Thread {
+  /// Work for the thread's own stack.
+  struct Errand {
+    const std::function<void()>& work;
+    Fiber& sender;
+    std::exception_ptr failure = {};
+  };
+
+  static Thread& own() {
+    thread_local Thread thread;
+    return thread;
+  }
+
+  Fiber root{*this};
+  Fiber* running = &root;
+  Fiber* previous = nullptr;
+  Errand* errand = nullptr;
+  StackPool stacks;
+  std::size_t fibers_made = 0;
+};
+
+Fiber::Fiber(Thread& thread) : thread_(thread) {
+#ifdef __SANITIZE_THREAD__
+  sanitized_.state = __tsan_get_current_fiber();
+#endif
+}
+
+Fiber::Fiber(std::function<Fiber&()> body)
+    : thread_(Thread::own()), body_(std::move(body)), stack_(thread_.stacks.take()) {
+  // Stacks whose tops lay at one offset in a page would all fight for the same cache lines.
+  const std::size_t size = StackPool::stack_bytes - thread_.fibers_made++ % 16 * 256;
+  LentStack lent;
+  lent.stack.size = size;
+  lent.stack.sp = stack_ + size;
+  sanitized_ = {stack_, size};
+#ifdef __SANITIZE_THREAD__
+  sanitized_.state = __tsan_create_fiber(0);
+#endif
+  context_ = {std::allocator_arg, lent, [this](boost::context::fiber&& previous) {
+                arrive(std::move(previous));
+                Fiber& next = body_();
+                has_ended_ = true;
+                next.announce_switch(false);
+                return std::move(next.context_);
+              }};
+}
+
+Fiber::~Fiber() {
+  if (stack_ == nullptr) return;
+  context_ = {};
+  thread_.stacks.give_back(stack_);
+#ifdef __SANITIZE_THREAD__
+  __tsan_destroy_fiber(sanitized_.state);
+#endif
+}
+
+Fiber& Fiber::current() { return *Thread::own().running; }
+
+void Fiber::announce_switch([[maybe_unused]] bool comes_back) {
+  thread_.previous = std::exchange(thread_.running, this);
+#ifdef __SANITIZE_ADDRESS__
+  __sanitizer_start_switch_fiber(comes_back ? &thread_.previous->sanitized_.state : nullptr,
+                                 sanitized_.bottom, sanitized_.size);
+#endif
+#ifdef __SANITIZE_THREAD__
+  __tsan_switch_to_fiber(sanitized_.state, 0);
+#endif
+}
+
+void Fiber::arrive(boost::context::fiber&& previous) {
+  Fiber& left = *thread_.previous;
+#ifdef __SANITIZE_ADDRESS__
+  __sanitizer_finish_switch_fiber(sanitized_.state, &left.sanitized_.bottom, &left.sanitized_.size);
+#endif
+  left.context_.swap(previous);
+}
+
+void Fiber::resume() {
+  Thread& thread = thread_;
+  Fiber& caller = *thread.running;
+  for (Fiber* next = this; next != &caller;) {
+    next->announce_switch(true);
+    caller.arrive(std::move(next->context_).resume());
+    if (thread.errand == nullptr) [[likely]]
+      return;
+
+    // This is the thread's own stack, which has been woken only to do some work.
+    Thread::Errand& errand = *std::exchange(thread.errand, nullptr);
+    try {
+      errand.work();
+    } catch (...) {
+      errand.failure = std::current_exception();
+    }
+    next = &errand.sender;
+  }
+}
+
+bool is_on_thread_stack() { return Fiber::current().stack_ == nullptr; }
+
+void switch_to_thread_stack(const std::function<void()>& work) {
+  Fiber::Thread& thread = Fiber::Thread::own();
+  Fiber::Thread::Errand errand{work, *thread.running};
+  thread.errand = &errand;
+  thread.root.resume();
+  if (errand.failure) std::rethrow_exception(errand.failure);
+}
+
+}  // namespace sortie

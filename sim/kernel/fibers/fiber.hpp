@@ -1,0 +1,56 @@
+// A stack that code can leave and come back to, on Boost.Context. A thread's own stack counts as
+// one. A fiber stays on the thread that made it.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include <boost/context/fiber.hpp>
+
+namespace sortie {
+
+/// Unwinds a fiber whose mission has been given up. It is no std::exception, so that mission code
+/// does not catch it.
+struct Cancelled {};
+
+class Fiber {
+ public:
+  /// `body` starts at the first `resume`. It must not throw, and returns the fiber to go on with.
+  /// Once started, it must return before the fiber is destroyed.
+  explicit Fiber(std::function<Fiber&()> body);
+  Fiber(const Fiber&) = delete;
+  Fiber& operator=(const Fiber&) = delete;
+  ~Fiber();
+
+  /// The one that is running.
+  static Fiber& current();
+
+  /// Goes on with this fiber. Returns when the one that called is resumed.
+  void resume();
+
+  bool has_ended() const { return has_ended_; }
+
+ private:
+  friend bool is_on_thread_stack();
+  friend void switch_to_thread_stack(const std::function<void()>& work);
+  struct Thread;
+
+  explicit Fiber(Thread& thread);
+  void announce_switch(bool comes_back);
+  void arrive(boost::context::fiber&& previous);
+
+  Thread& thread_;
+  boost::context::fiber context_;  ///< Empty while it runs.
+  bool has_ended_ = false;
+  std::function<Fiber&()> body_;
+  char* stack_ = nullptr;
+
+  // What the sanitizers must be told.
+  struct {
+    const void* bottom = nullptr;
+    std::size_t size = 0;
+    void* state = nullptr;
+  } sanitized_;
+};
+
+}  // namespace sortie

@@ -1,0 +1,38 @@
+// A mission that a caller outside drives, one decision at a time. It runs on a fiber of its own, in
+// any world. Its policy shows the caller what it sees, calls `suspend`, and returns the caller's
+// answer.
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <memory>
+
+namespace sortie {
+
+class Fiber;
+
+/// It stays on the thread that made it, and cannot use SimGrid.
+class SteppedMission {
+ public:
+  explicit SteppedMission(std::function<void(SteppedMission&)> mission);
+  SteppedMission(const SteppedMission&) = delete;
+  SteppedMission& operator=(const SteppedMission&) = delete;
+  /// Unwinds all the actors of a mission that has not ended.
+  ~SteppedMission();
+
+  /// Runs the mission until it is suspended, or else returns false. Rethrows its exception.
+  bool resume();
+
+  /// For any of the mission's actors. Returns at the next `resume`, and no time has then passed.
+  void suspend();
+
+ private:
+  std::function<void(SteppedMission&)> mission_;
+  std::unique_ptr<Fiber> fiber_;
+  Fiber* suspended_;
+  Fiber* caller_ = nullptr;
+  bool is_cancelled_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace sortie
