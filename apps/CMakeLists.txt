@@ -9,6 +9,7 @@ add_executable(sortie_cli cli/main.cpp)
 add_executable(sortie::cli ALIAS sortie_cli)
 set_target_properties(sortie_cli PROPERTIES OUTPUT_NAME sortie EXPORT_NAME cli)
 target_link_libraries(sortie_cli PRIVATE sortie_commands)
+add_dependencies(sortie_commands sortie-gdal)
 
 file(GLOB simgrid_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sim/kernel/simgrid/*.cpp)
 add_executable(sortie-worker worker/main.cpp ${simgrid_sources})

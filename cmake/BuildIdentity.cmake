@@ -1,7 +1,7 @@
 # Writes OUTPUT, a source file that states VERSION and hashes of FILES (see sim/system/build.hpp).
 # SYMBOL_VERSIONS, a linker script, gives every symbol the same identity, so that a plug-in records
 # which build it is for. FILES are relative to the working directory.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 function(hash_files result)
   set(hashes "")
@@ -35,7 +35,7 @@ set(simulation_files ${FILES})
 list(FILTER simulation_files INCLUDE REGEX "^(sim|environments|analysis/metrics|scenarios/(loading|worlds))/")
 # These only start processes, draw or describe.
 list(FILTER simulation_files EXCLUDE REGEX
-     "^sim/system/|/(errors|installation|overview|raster_image|raster_summary|reference|swept_keys)\\.")
+     "^sim/system/|/(errors|overview|raster_image|raster_summary|reference|swept_keys)\\.")
 hash_files(simulation ${simulation_files})
 
 set(policy_files ${FILES})

@@ -23,19 +23,20 @@ function(optimise_lightly target)
   target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:None,Debug>>:-O1>)
 endfunction()
 
-# The files of a folder share most of their templates, so they are compiled as one, and their private
-# names must differ. A file that registers something stands alone, as it would in a plug-in.
+# Files share most of their templates, so those under a folder such as analysis/report are compiled as
+# one, and their private names must differ. Only `registered` is each file's own.
 function(compile_folders_whole target)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "^[^/].*\\.cpp$")
   foreach(source IN LISTS sources)
-    file(STRINGS ${source} registrations REGEX "Register[A-Z]")
     get_source_file_property(own_options ${source} COMPILE_OPTIONS)
-    if(NOT registrations AND NOT own_options)
-      cmake_path(GET source PARENT_PATH folder)
+    if(NOT own_options)
+      string(REGEX MATCH "^[a-z]+/([a-z]+/)?" folder ${source})
       string(MAKE_C_IDENTIFIER ${folder} group)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SORTIE_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${SORTIE_UNITY_BUILD} UNITY_BUILD_MODE GROUP
+                        UNITY_BUILD_UNIQUE_ID SORTIE_FILE_ID
+                        UNITY_BUILD_CODE_BEFORE_INCLUDE "#define registered SORTIE_FILE_ID")
 endfunction()

@@ -7,6 +7,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot-qt | gnuplot-x11, fonts-dejavu-core")
-# For building plug-ins.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, cmake, make, libboost-dev, libeigen3-dev, libfmt-dev")
+# For building plug-ins, which also takes GCC 16 and CMake 4.4.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "make, libboost-dev, libeigen3-dev, libfmt-dev")
 include(CPack)

@@ -8,7 +8,7 @@ set_target_properties(sortie-worker PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS sortie_interface sortie_library sortie_cli EXPORT sortie-targets
         RUNTIME DESTINATION bin LIBRARY DESTINATION ${library_folder}
         INCLUDES DESTINATION include/sortie)
-install(TARGETS sortie-worker DESTINATION ${library_folder})
+install(TARGETS sortie-worker sortie-gdal DESTINATION ${library_folder})
 install(DIRECTORY scenarios/examples scenarios/paper DESTINATION ${library_folder}/scenarios)
 install(DIRECTORY sim agents environments analysis scenarios DESTINATION include/sortie
         FILES_MATCHING PATTERN *.hpp REGEX "/scenarios/(examples|paper|templates)$" EXCLUDE)

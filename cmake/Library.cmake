@@ -5,15 +5,14 @@
 function(sortie_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                          $<$<BOOL:${SORTIE_WARNINGS_AS_ERRORS}>:-Werror>)
-  # GCC 12 reports overlaps inside std::string that cannot happen (its bug 105329).
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 endfunction()
 
 file(GLOB_RECURSE library_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      sim/*.?pp agents/*.?pp environments/*.?pp analysis/*.?pp scenarios/*.?pp)
 set(library_sources ${library_files})
 # SimGrid takes over signals and the command line, so only the worker program links it.
-list(FILTER library_sources EXCLUDE REGEX "^sim/kernel/simgrid/")
+# GDAL is slow to load, and has a module of its own.
+list(FILTER library_sources EXCLUDE REGEX "^(sim/kernel/simgrid|environments/formats/gdal)/")
 
 # The build's identity is a hash of its sources, so that builds on different machines agree.
 set(symbol_versions ${PROJECT_BINARY_DIR}/symbol_versions.map)
@@ -42,7 +41,7 @@ configure_file(scenarios/loading/templates.cpp.in templates.cpp @ONLY)
 # choosing, and fixed blocking in Eigen: every machine then computes the same bits.
 add_library(sortie_interface INTERFACE)
 set_target_properties(sortie_interface PROPERTIES EXPORT_NAME interface)
-target_compile_features(sortie_interface INTERFACE cxx_std_20)
+target_compile_features(sortie_interface INTERFACE cxx_std_23)
 target_include_directories(sortie_interface INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(sortie_interface INTERFACE Boost::headers Eigen3::Eigen fmt::fmt Threads::Threads)
 target_compile_options(sortie_interface INTERFACE -ffp-contract=off -fno-math-errno)
@@ -57,9 +56,9 @@ endif()
 add_library(sortie_internals INTERFACE)
 target_include_directories(sortie_internals SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(sortie_internals INTERFACE sortie_interface
-  Boost::context nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus TIFF::TIFF PkgConfig::muparser
+  Boost::context nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::muparser
   FastFloat::fast_float PkgConfig::utf8proc PkgConfig::xxhash ${CSV_LIBRARY} ${SQLITECPP_LIBRARY}
-  SQLite::SQLite3 ${CMAKE_DL_LIBS})
+  SQLite3::SQLite3 ${CMAKE_DL_LIBS})
 target_compile_options(sortie_internals INTERFACE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_precompile_headers(sortie_internals INTERFACE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
 
@@ -71,6 +70,7 @@ optimise_lightly(sortie_cold)
 add_library(sortie_library SHARED ${hot_sources} ${PROJECT_BINARY_DIR}/build_identity.cpp
             ${PROJECT_BINARY_DIR}/templates.cpp)
 add_dependencies(sortie_library sortie_identity)
+set_source_files_properties(${PROJECT_BINARY_DIR}/build_identity.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 add_library(sortie::sortie ALIAS sortie_library)
 set_target_properties(sortie_library PROPERTIES OUTPUT_NAME sortie EXPORT_NAME sortie)
 # Last, so that the linker takes the optimised copy of an inline function that both have.
@@ -83,3 +83,11 @@ foreach(target sortie_cold sortie_library)
   sortie_warnings(${target})
   compile_folders_whole(${target})
 endforeach()
+
+set(gdal_sources ${library_files})
+list(FILTER gdal_sources INCLUDE REGEX "^environments/formats/gdal/")
+add_library(sortie-gdal MODULE ${gdal_sources})
+target_link_libraries(sortie-gdal PRIVATE sortie_library PkgConfig::gdal TIFF::TIFF)
+sortie_warnings(sortie-gdal)
+optimise_lightly(sortie-gdal)
+set_target_properties(sortie-gdal PROPERTIES UNITY_BUILD ${SORTIE_UNITY_BUILD} INSTALL_RPATH $ORIGIN)

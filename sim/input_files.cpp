@@ -14,9 +14,16 @@ namespace sortie {
 
 namespace fs = std::filesystem;
 
-std::string checksum(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+namespace {
+
+std::string hexadecimal(XXH128_hash_t hash) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+}  // namespace
+
+std::string checksum(std::string_view bytes) {
+  return hexadecimal(XXH3_128bits(bytes.data(), bytes.size()));
 }
 
 std::string read_file(const fs::path& path) {
@@ -73,11 +80,27 @@ std::string InputFiles::read(const fs::path& located) {
   return bytes;
 }
 
+void InputFiles::record_file(const fs::path& located) {
+  std::ifstream file;
+  if (fs::is_regular_file(located)) file.open(located, std::ios::binary);
+  const std::unique_ptr<XXH3_state_t, XXH_errorcode (*)(XXH3_state_t*)> state(XXH3_createState(),
+                                                                              XXH3_freeState);
+  XXH3_128bits_reset(state.get());
+  for (std::string part(1 << 17, '\0'); file.read(part.data(), std::ssize(part)).gcount() > 0;) {
+    XXH3_128bits_update(state.get(), part.data(), file.gcount());
+  }
+  if (!file.is_open() || file.bad()) throw InputError("cannot read " + located.string());
+  record_checksum(located, hexadecimal(XXH3_128bits_digest(state.get())));
+}
+
 void InputFiles::record(const fs::path& located, std::string_view bytes) {
+  record_checksum(located, checksum(bytes));
+}
+
+void InputFiles::record_checksum(const fs::path& located, const std::string& sum) {
   // `locate` put the folder in front, unless the scenario gave an absolute path.
   const std::string folder = (folder_ / "").string();
   const std::string name = located.string();
-  const std::string sum = checksum(bytes);
   const std::string key = name.starts_with(folder) ? name.substr(folder.size()) : name;
   if (checksums_.try_emplace(key, sum).first->second == sum) return;
   throw InputError(name + " has changed since the run began");

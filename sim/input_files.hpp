@@ -52,6 +52,9 @@ class InputFiles {
   /// The bytes of a located file. Whatever shapes results must be read through here.
   std::string read(const std::filesystem::path& located);
 
+  /// Counts a located file as an input, for a reader that takes it in parts.
+  void record_file(const std::filesystem::path& located);
+
   /// Counts other bytes as an input under that path, such as the names of a folder's files. Throws
   /// an InputError if they differ from those last seen there.
   void record(const std::filesystem::path& located, std::string_view bytes);
@@ -68,6 +71,8 @@ class InputFiles {
   const Checksums& checksums() const { return checksums_; }
 
  private:
+  void record_checksum(const std::filesystem::path& located, const std::string& sum);
+
   std::filesystem::path folder_;
   Checksums checksums_;
   std::map<std::string, std::shared_ptr<const void>> loaded_;

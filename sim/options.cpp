@@ -41,6 +41,7 @@ std::string item_text(const Option& option, bool plural, bool with_type_limits =
   };
   const std::string bounds = bounds_text(option, with_type_limits);
   std::vector<std::string> choices;
+  choices.reserve(option.choices.size());
   for (const std::string& choice : option.choices) choices.push_back(to_inline_toml(choice));
   switch (option.type) {
     case Type::flag:
@@ -157,6 +158,7 @@ void Declarations::read(const Section& table) const {
       const auto declares_it = [&](const Binding& each) { return each.option.name == field.key; };
       if (std::ranges::any_of(bindings_, declares_it)) continue;
       std::vector<std::string> names;
+      names.reserve(bindings_.size());
       for (const Binding& binding : bindings_) names.push_back(binding.option.name);
       table[field.key].fail("unknown key. " + suggestion(field.key, names));
     }

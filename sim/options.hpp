@@ -61,9 +61,8 @@ struct Option {
 class Declarations;
 
 template <class T>
-concept Declares = requires(T options, Declarations& declarations) {
-  options.declare(declarations);
-};
+concept Declares =
+    requires(T options, Declarations& declarations) { options.declare(declarations); };
 
 /// How a field's type meets a Value. It is specialised below for all that an option may hold.
 template <class T>
@@ -194,6 +193,7 @@ struct OptionType<std::vector<T>> {
   static std::vector<T> read(const Section& in, const Option& option) {
     if (!in.value().is<Value::List>()) in.expected(option.allowed());
     std::vector<T> items;
+    items.reserve(in.value().list().size());
     for (std::size_t i = 0; i < in.value().list().size(); ++i) {
       items.push_back(OptionType<T>::read(in.item(i), option));
     }

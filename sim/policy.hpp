@@ -111,7 +111,7 @@ class MakerOf : public Base {
 /// Registers a policy class, which may choose a `Maker` that adds a fast path.
 template <class P>
 struct RegisterPolicy {
-  explicit RegisterPolicy(About about, const char* source_file = __builtin_FILE()) {
+  explicit RegisterPolicy(const About& about, const char* source_file = __builtin_FILE()) {
     using Options = typename P::Options;
     const auto configure = [](const Section& table, InputFiles& /*files*/, Value& resolved) {
       return std::make_shared<const typename P::template Maker<P>>(
@@ -119,7 +119,7 @@ struct RegisterPolicy {
     };
     Registry::instance().add({.role = Role::policy,
                               .family = P::family,
-                              .about = std::move(about),
+                              .about = about,
                               .options = describe_options<Options>(),
                               .configure = configure,
                               .source_file = source_file});

@@ -40,7 +40,7 @@ std::optional<double> parse_duration(std::string_view text) {
   }
   if (name.empty()) return number;
   for (const Unit& unit : units) {
-    if (std::ranges::count(unit.names, name) > 0) return number * unit.seconds;
+    if (std::ranges::contains(unit.names, name)) return number * unit.seconds;
   }
   return std::nullopt;
 }

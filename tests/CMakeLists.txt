@@ -8,7 +8,7 @@ sortie_warnings(sortie-tests)
 # The work under test is in the library; optimising the tests themselves only slows the build.
 target_compile_options(sortie-tests PRIVATE -O0)
 set(catch_library $<IF:$<VERSION_LESS:${Catch2_VERSION},3>,Catch2::Catch2,Catch2::Catch2WithMain>)
-target_link_libraries(sortie-tests PRIVATE sortie::sortie TIFF::TIFF ${catch_library})
+target_link_libraries(sortie-tests PRIVATE sortie::sortie ${catch_library})
 add_test(NAME sortie-tests COMMAND sortie-tests)
 
 add_subdirectory(threads EXCLUDE_FROM_ALL)

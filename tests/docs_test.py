@@ -24,8 +24,11 @@ def test_the_examples_run(sortie, page):
     build = sortie.program.parent
     (sortie.folder / "scenarios").symlink_to(ROOT / "scenarios")
     (sortie.folder / "build").symlink_to(build)
+    (sortie.folder / "bin").mkdir()
+    (sortie.folder / "bin/python3").symlink_to(sys.executable)
+    (sortie.folder / "bin/python").symlink_to(sys.executable)
     environment = os.environ | {
-        "PATH": f"{build}:{Path(sys.executable).parent}:{os.environ['PATH']}",
+        "PATH": f"{build}:{sortie.folder / 'bin'}:{os.environ['PATH']}",
         "PYTHONPATH": str(build / "python"),
         "CMAKE_PREFIX_PATH": str(build),
     }

@@ -30,7 +30,7 @@ def checksums(folder):
         ("agents/models/transect/change_posterior.cpp", ["transect/bayes_change"]),
         ("sim/kernel/fibers/fair_link.cpp", ["simulation"]),
         ("analysis/metrics/transect.cpp", ["simulation"]),
-        ("environments/formats/tiff.cpp", ["simulation"]),
+        ("environments/formats/gdal/image.cpp", ["simulation"]),
     ],
 )
 def test_an_edit_changes_the_checksums_of_the_numbers_that_it_can_change(tmp_path, edited, changed):

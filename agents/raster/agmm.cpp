@@ -36,7 +36,7 @@ class Agmm final : public AdaptivePoolPolicy {
   LeastLikelySearch least_likely_;
 };
 
-const RegisterPolicy<Agmm> registration(
+const RegisterPolicy<Agmm> registered(
     {"agmm", "Samples the point least likely under a Gaussian mixture of the samples so far.",
      foil_and_wettergreen("section IV-A")});
 

@@ -84,7 +84,7 @@ class AgmmAddClasses final : public AdaptivePoolPolicy {
   LeastLikelySearch search_;
 };
 
-const RegisterPolicy<AgmmAddClasses> registration(
+const RegisterPolicy<AgmmAddClasses> registered(
     {"agmm-add-classes", "As agmm, but a Dirichlet process prior decides when to add a class.",
      foil_and_wettergreen("section IV-B")});
 

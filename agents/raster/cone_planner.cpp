@@ -196,7 +196,7 @@ class ConePlanner final : public Planner {
   std::vector<Choice> queue_;  ///< Of `worst_fitting`; the worst is last.
 };
 
-const RegisterPolicy<ConePlanner> registration(
+const RegisterPolicy<ConePlanner> registered(
     {"cone-planner",
      "Plans the set of samples with the least reconstruction error, on a denoised scan."});
 

@@ -84,7 +84,7 @@ class EntropyPlanner final : public Planner {
   Moments set_;  ///< The readings and the plan.
 };
 
-const RegisterPolicy<EntropyPlanner> registration(
+const RegisterPolicy<EntropyPlanner> registered(
     {"entropy-planner", "Plans the set of samples with the highest entropy, on a denoised scan."});
 
 }  // namespace

@@ -41,7 +41,7 @@ class GpExpectedImprovement final : public AdaptivePoolPolicy {
   RewardSurface surface_;
 };
 
-const RegisterPolicy<GpExpectedImprovement> registration(
+const RegisterPolicy<GpExpectedImprovement> registered(
     {"gp-ei",
      "Samples the point of highest expected improvement in entropy, by a Gaussian process.",
      foil_and_wettergreen("section IV-D")});

@@ -27,7 +27,7 @@ class GpMaxMean final : public AdaptivePoolPolicy {
   RewardSurface surface_;
 };
 
-const RegisterPolicy<GpMaxMean> registration(
+const RegisterPolicy<GpMaxMean> registered(
     {"gp-max-mean", "Samples where a Gaussian process expects the most entropy.",
      foil_and_wettergreen("section IV-D")});
 

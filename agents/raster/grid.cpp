@@ -97,10 +97,10 @@ class StreamGrid final : public RasterStreamPolicy {
   std::vector<bool> is_due_;
 };
 
-const RegisterPolicy<PoolGrid> pool({"grid", "Samples the points nearest a regular grid.",
-                                     foil_and_wettergreen("section V-A")});
-const RegisterPolicy<StreamGrid> stream({"grid", "Samples at even intervals along the scan.",
-                                         foil_and_wettergreen("section V-B")});
+const RegisterPolicy<PoolGrid> pool_grid({"grid", "Samples the points nearest a regular grid.",
+                                          foil_and_wettergreen("section V-A")});
+const RegisterPolicy<StreamGrid> stream_grid({"grid", "Samples at even intervals along the scan.",
+                                              foil_and_wettergreen("section V-B")});
 
 }  // namespace
 }  // namespace sortie

@@ -30,7 +30,7 @@ class MaxEntropy final : public AdaptivePoolPolicy {
   PointBlocks scan_;
 };
 
-const RegisterPolicy<MaxEntropy> registration(
+const RegisterPolicy<MaxEntropy> registered(
     {"max-entropy", "Samples the point whose quick spectrum adds the most entropy.",
      foil_and_wettergreen("section V-A")});
 

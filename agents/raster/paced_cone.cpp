@@ -106,7 +106,7 @@ class PacedCone final : public RasterStreamPolicy {
   std::vector<FloatBatch> scratch_;
 };
 
-const RegisterPolicy<PacedCone> registration(
+const RegisterPolicy<PacedCone> registered(
     {"paced-cone",
      "Paces its samples over the scan, taking the points that cut the reconstruction error most."});
 

@@ -113,7 +113,7 @@ class PacedEntropy final : public RasterStreamPolicy {
   std::vector<FloatBatch> scratch_;
 };
 
-const RegisterPolicy<PacedEntropy> registration(
+const RegisterPolicy<PacedEntropy> registered(
     {"paced-entropy",
      "Paces its samples over the scan, taking the points that add the most entropy."});
 

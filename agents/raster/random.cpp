@@ -41,11 +41,11 @@ class StreamRandom final : public RasterStreamPolicy {
   Unsampled to_pass_;
 };
 
-const RegisterPolicy<PoolRandom> pool({"random", "Samples points drawn uniformly.",
-                                       foil_and_wettergreen("section V-A")});
-const RegisterPolicy<StreamRandom> stream({"random",
-                                           "Samples points drawn uniformly before the scan.",
-                                           foil_and_wettergreen("section V-B")});
+const RegisterPolicy<PoolRandom> pool_random({"random", "Samples points drawn uniformly.",
+                                              foil_and_wettergreen("section V-A")});
+const RegisterPolicy<StreamRandom> stream_random({"random",
+                                                  "Samples points drawn uniformly before the scan.",
+                                                  foil_and_wettergreen("section V-B")});
 
 }  // namespace
 }  // namespace sortie

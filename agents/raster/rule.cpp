@@ -56,7 +56,7 @@ class Rule final : public RasterStreamPolicy {
   std::optional<Pacer> pacer_;
 };
 
-const RegisterPolicy<Rule> registration(
+const RegisterPolicy<Rule> registered(
     {"rule", "Samples a point when its channels meet a condition that you write."});
 
 }  // namespace

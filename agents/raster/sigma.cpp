@@ -48,7 +48,7 @@ class Sigma final : public RasterStreamPolicy {
   ScanSoFar scan_;
 };
 
-const RegisterPolicy<Sigma> registration(
+const RegisterPolicy<Sigma> registered(
     {"sigma", "Samples a point when any channel is far from its running mean.",
      foil_and_wettergreen("section V-B")});
 

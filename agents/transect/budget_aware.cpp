@@ -92,9 +92,8 @@ class BudgetAware final : public TransectPolicy {
 
   Decision plan(Encounter encounter, const Situation& situation, double unseen) {
     prospects_.clear();
-    for_each_prospect(unseen, [&](double p, const Class& j) {
-      prospects_.push_back({p, j.samples});
-    });
+    for_each_prospect(unseen,
+                      [&](double p, const Class& j) { prospects_.push_back({p, j.samples}); });
     const LookAhead::Gains gains = look_ahead_.solve(situation, prospects_, encounter.class_id);
     return sample_if_at_least(gains.if_sampled, gains.if_passed - 1e-12);
   }

@@ -18,7 +18,7 @@ Measure time_for(Activity activity) {
   return [activity](const Record& r) { return to_seconds(r.time_use[activity]); };
 }
 
-Measure mean_of_stops(Totals Record::*totals, double StopResult::*score) {
+Measure mean_of_stops(Totals Record::* totals, double StopResult::* score) {
   return [totals, score](const Record& record) {
     const std::vector<StopResult>& stops = (record.*totals).stops;
     double sum = 0;
@@ -27,7 +27,7 @@ Measure mean_of_stops(Totals Record::*totals, double StopResult::*score) {
   };
 }
 
-const RegisterMetric<Record> metrics[] = {
+const RegisterMetric<Record> registered[] = {
     {{"duplicate_samples", "", Better::lower},
      "Samples of a spot that had been sampled before. No other count includes them.",
      [](const Record& r) { return r.duplicate_samples; }},

@@ -105,7 +105,7 @@ double map_error(const RasterRecord& record) {
 
 using Register = RegisterMetric<RasterRecord>;
 
-const Register registrations[] = {
+const Register registered[] = {
     {Column{"samples"}.in_words("samples taken"), "Long dwells taken.",
      [](const RasterRecord& record) { return record.picks.size(); }},
     {{"time_used", "s"},

@@ -9,9 +9,7 @@
 namespace sortie {
 namespace {
 
-using Record = TransectRecord;
-
-double hoeffding_error(const Record& record) {
+double hoeffding_error(const TransectRecord& record) {
   double sum = 0;
   for (std::size_t k = 0; k < record.truth.size(); ++k) {
     sum += record.weight(k) * relative_hoeffding_bound(record.samples_since_change[k]);
@@ -24,7 +22,7 @@ double relative_surprise(double p, double q) {
   return p > 0 ? p * std::log(p / std::max(q, 1e-12)) : 0;
 }
 
-double kl_error(const Record& record) {
+double kl_error(const TransectRecord& record) {
   double sum = 0;
   for (std::size_t k = 0; k < record.truth.size(); ++k) {
     const double truth = record.truth[k];
@@ -39,7 +37,7 @@ double kl_error(const Record& record) {
 double blind_square_error(double truth) { return 1.0 / 12 + std::pow(truth - 0.5, 2); }
 
 /// A class with no sample counts as a blind guess, so that a lucky prior wins nothing.
-double rmse(const Record& record) {
+double rmse(const TransectRecord& record) {
   double sum = 0;
   double weight = 0;
   for (std::size_t k = 0; k < record.truth.size(); ++k) {
@@ -52,28 +50,30 @@ double rmse(const Record& record) {
   return std::sqrt(sum / weight);
 }
 
-bool alarm_followed_change(const Record& record) {
+bool alarm_followed_change(const TransectRecord& record) {
   return record.alarms.size() > record.false_alarms;
 }
 
-double detected(const Record& record) {
+double detected(const TransectRecord& record) {
   if (!record.first_change) return missing;
   return alarm_followed_change(record) ? 1 : 0;
 }
 
-double detection_delay(const Record& record) {
+double detection_delay(const TransectRecord& record) {
   if (!record.first_change) return missing;
   const Ticks end =
       alarm_followed_change(record) ? record.alarms[record.false_alarms] : record.scored_at;
   return end < *record.first_change ? missing : to_seconds(end - *record.first_change);
 }
 
-const RegisterMetric<Record> metrics[] = {
+const RegisterMetric<TransectRecord> registered[] = {
     {Column{"samples"}.in_words("samples taken"), "Samples taken.",
-     [](const Record& r) { return r.samples; }},
-    {{"time_used", "s"}, "Time spent.", [](const Record& r) { return to_seconds(r.time_used); }},
+     [](const TransectRecord& r) { return r.samples; }},
+    {{"time_used", "s"},
+     "Time spent.",
+     [](const TransectRecord& r) { return to_seconds(r.time_used); }},
     {Column{"encounters"}.in_words("sites met"), "Sites met.",
-     [](const Record& r) { return r.encounters; }},
+     [](const TransectRecord& r) { return r.encounters; }},
     {Column{"hoeffding_error", "", Better::lower}.in_words("Hoeffding error bound"),
      "Hoeffding's bound on the error of each success rate, summed over all true classes.",
      hoeffding_error},
@@ -86,10 +86,10 @@ const RegisterMetric<Record> metrics[] = {
      rmse},
     {{"alarms"},
      "Changes that the policy claimed.",
-     [](const Record& r) { return r.alarms.size(); }},
+     [](const TransectRecord& r) { return r.alarms.size(); }},
     {{"false_alarms", "", Better::lower},
      "Alarms before the first change.",
-     [](const Record& r) { return r.false_alarms; }},
+     [](const TransectRecord& r) { return r.false_alarms; }},
     {Column{"detected", "", Better::higher}.in_words("share of changes detected"),
      "1 if an alarm followed the first change. Empty if there was no change.", detected},
     {{"detection_delay", "s", Better::lower},

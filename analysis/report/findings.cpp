@@ -59,7 +59,7 @@ std::vector<Duel> duels_of_leader(const Store& store, const Comparison& comparis
   std::vector<Duel> duels;
   for (const std::size_t level : comparison.order) {
     LevelResult& rival = rivals[level];
-    if (rival.difference.count() == 0 || std::ranges::count(chosen, level) == 0) continue;
+    if (rival.difference.count() == 0 || !std::ranges::contains(chosen, level)) continue;
     turn_about(rival);
     duels.push_back({leader, level, std::move(rival)});
   }

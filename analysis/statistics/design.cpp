@@ -163,7 +163,7 @@ std::string default_factor(const Catalog& catalog, std::span<const std::string> 
   std::string by = to_label(catalog.scenario()["analysis"]["by"]);
   if (const std::vector<std::string> all = varying({}); by.empty() && all.size() == 1)
     by = all.front();
-  return by != select && std::ranges::count(varying(where), by) > 0 ? by : "policy";
+  return by != select && std::ranges::contains(varying(where), by) ? by : "policy";
 }
 
 std::size_t default_baseline(const Catalog& catalog, const Factor& factor) {
@@ -181,7 +181,7 @@ Value scenario_of(const Catalog& catalog, std::span<const Factor> factors) {
     } else {
       Value& named = scenario.field(factor.name == "policy" ? "policies" : "cases");
       std::erase_if(named.as<Value::Table>(), [&](const Value::Field& each) {
-        return std::ranges::count(factor.levels, Value(each.key), &Factor::Level::value) == 0;
+        return !std::ranges::contains(factor.levels, Value(each.key), &Factor::Level::value);
       });
     }
   }

@@ -85,7 +85,7 @@ std::string Catalog::title() const { return to_label(scenario_["title"]); }
 
 std::string Catalog::baseline() const {
   const std::string chosen = to_label(scenario_["analysis"]["baseline"]);
-  return std::ranges::count(policies_, chosen) > 0 ? chosen : policies_.front();
+  return std::ranges::contains(policies_, chosen) ? chosen : policies_.front();
 }
 
 Column Catalog::swept_key(std::size_t axis) const {

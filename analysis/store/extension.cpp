@@ -113,7 +113,7 @@ void check_fingerprints(const Catalog& stored, const Catalog& incoming, CaseDiff
   std::string flags;
   for (const std::string& name : incoming.policies()) {
     const Value* before = stored.scenario()["policies"].find(name);
-    if (before == nullptr || std::ranges::count(redo, name) > 0) continue;
+    if (before == nullptr || std::ranges::contains(redo, name)) continue;
     const std::size_t earlier = found.size();
     find_differences(*before, incoming.scenario()["policies"][name], "policies." + name, found);
     found.insert(found.end(), in_cases[name].begin(), in_cases[name].end());
@@ -194,7 +194,7 @@ Catalog extend(const Catalog& stored, const Catalog& incoming, std::span<const s
   both.asked_part = asked == both.scenario() ? Value() : asked;
   both.inputs.insert(stored.inputs.begin(), stored.inputs.end());
   for (const auto& [name, code] : stored.policy_code) {
-    if (std::ranges::count(redo, name) > 0) continue;
+    if (std::ranges::contains(redo, name)) continue;
     both.policy_code.try_emplace(name, code)
         .first->second.types.insert(code.types.begin(), code.types.end());
   }
@@ -218,7 +218,7 @@ Catalog join(const Catalog& first, const Catalog& second, const std::string& pla
   both.is_fixed_world |= second.is_fixed_world;
   both.is_one_mission &= second.is_one_mission;
   both.unranked_metrics.insert(second.unranked_metrics.begin(), second.unranked_metrics.end());
-  const auto is_new = [&](const auto& note) { return std::ranges::count(first.notes, note) == 0; };
+  const auto is_new = [&](const auto& note) { return !std::ranges::contains(first.notes, note); };
   std::ranges::copy_if(second.notes, std::back_inserter(both.notes), is_new);
   return both;
 }

@@ -114,7 +114,7 @@ std::string headline(const Comparison& comparison) {
   const std::string text =
       best.empty()       ? describe_means(comparison)
       : best.size() == 1 ? fmt::format("{} is best on {}", best.front(), measure)
-      : is_settled       ? fmt::format("{} tie for best on {}", listed(best, "and"), measure)
+      : is_settled ? fmt::format("{} tie for best on {}", listed(best, "and"), measure)
                    : fmt::format("It is unsettled whether {} leads on {}", listed(best), measure);
   return text + (comparison.reversal ? reversal_clause(comparison, *comparison.reversal) : "") +
          ".";
@@ -231,7 +231,7 @@ std::vector<std::string> all_caveats(std::span<const Comparison> comparisons) {
   std::vector<std::string> caveats;
   for (const Comparison& comparison : comparisons) {
     for (const std::string& caveat : comparison.caveats) {
-      if (std::ranges::count(caveats, caveat) == 0) caveats.push_back(caveat);
+      if (!std::ranges::contains(caveats, caveat)) caveats.push_back(caveat);
     }
   }
   return caveats;

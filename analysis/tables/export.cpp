@@ -1,6 +1,7 @@
 #include "analysis/tables/export.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -114,8 +115,7 @@ void export_point_comparisons(const Store& store, RowSink& out) {
 }  // namespace
 
 std::vector<std::string> exportable_tables(const Catalog& catalog) {
-  std::vector<std::string> names;
-  for (const TableLayout& table : catalog.tables) names.push_back(table.name);
+  std::vector names(std::from_range, std::views::transform(catalog.tables, &TableLayout::name));
   names.insert(names.end(), {"summary", "comparisons"});
   return names;
 }

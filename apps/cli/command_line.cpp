@@ -34,7 +34,7 @@ class Parser {
   int run(std::vector<std::string> words, const std::function<void(const std::string&)>& load) {
     if (words.empty()) throw InputError("give a command\n\n" + app_.help());
     const std::string& first = words.front();
-    if (!first.starts_with('-') && std::ranges::count(names_, first) == 0) {
+    if (!first.starts_with('-') && !std::ranges::contains(names_, first)) {
       throw InputError(fmt::format("unknown command `{}`. {}", first, suggestion(first, names_)));
     }
     try {

@@ -14,7 +14,6 @@
 #include "apps/cli/progress_bar.hpp"
 #include "apps/cli/signals.hpp"
 #include "scenarios/conformance/conformance.hpp"
-#include "scenarios/loading/installation.hpp"
 #include "scenarios/loading/reference.hpp"
 #include "scenarios/loading/toml_reader.hpp"
 #include "scenarios/running/replay.hpp"
@@ -22,6 +21,7 @@
 #include "scenarios/running/shard_choice.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/system/installation.hpp"
 
 namespace sortie {
 namespace {

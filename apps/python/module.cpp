@@ -111,9 +111,8 @@ py::list table(const std::string& folder, const std::string& name) {
 py::tuple comparisons(const std::string& folder, const std::string& metric, const std::string& by,
                       const std::string& baseline, const Texts& where, const std::string& select) {
   std::vector<Comparison> found;
-  run_interruptibly([&] {
-    found = verdicts(Store::as_asked(folder), {metric, by, baseline, where, select});
-  });
+  run_interruptibly(
+      [&] { found = verdicts(Store::as_asked(folder), {metric, by, baseline, where, select}); });
   Columns columns;
   export_comparisons(found, columns);
   py::list wordings;
@@ -128,9 +127,8 @@ py::tuple comparisons(const std::string& folder, const std::string& metric, cons
 Texts report(const std::string& folder, const std::string& metric, const std::string& by,
              const std::string& baseline, const Texts& where, const std::string& select) {
   Texts warnings;
-  run_interruptibly([&] {
-    warnings = write_report(folder, {metric, by, baseline, where, select}).warnings;
-  });
+  run_interruptibly(
+      [&] { warnings = write_report(folder, {metric, by, baseline, where, select}).warnings; });
   return warnings;
 }
 

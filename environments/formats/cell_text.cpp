@@ -1,7 +1,6 @@
 #include "environments/formats/cell_text.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <memory>
@@ -34,7 +33,7 @@ bool is_grouped(std::string_view whole, std::string_view group_marks) {
   if (whole.size() % 4 == 0 || whole.starts_with('0')) return false;
   for (std::size_t i = 0; i < whole.size(); ++i) {
     const std::string_view allowed = (whole.size() - i) % 4 == 0 ? group_marks : "0123456789";
-    if (allowed.find(whole[i]) == std::string_view::npos) return false;
+    if (!allowed.contains(whole[i])) return false;
   }
   return true;
 }
@@ -70,10 +69,17 @@ std::string shown(std::string_view text) {
   return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "…" : "");
 }
 
+bool is_among(std::string_view list, std::string_view word) {
+  return word.size() < 20 && list.find(' ' + std::string(word) + ' ') != std::string_view::npos &&
+         !word.contains(' ');
+}
+
 NumberReadings read_number(std::string_view cell) {
-  constexpr std::array<std::string_view, 5> absences{"", "na", "n/a", "#n/a", "null"};
   std::string text = folded(cell);
-  if (std::ranges::count(absences, text) > 0) return {NAN, NAN};
+  if (text.empty() || is_among(" na n/a #n/a null ", text)) return {NAN, NAN};
+  if (text[0] == '<' || is_among(" bdl b.d.l. b.d. nd n.d. ", text))
+    return {below_detection, below_detection};
+  if (text.ends_with('%')) text = trimmed(text, "% ");
   if (text.starts_with('+')) text.erase(0, 1);
   if (constexpr std::string_view minus = "−"; text.starts_with(minus)) {
     text.replace(0, minus.size(), "-");

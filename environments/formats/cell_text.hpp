@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "environments/formats/placeholders.hpp"
+
 namespace sortie {
 
 /// Inline, and without the standard library's searches, which make a call for each letter.
@@ -36,7 +38,11 @@ struct NumberReadings {
   bool is_number() const { return with_decimal_point || with_decimal_comma; }
 };
 
-/// Thousands may be grouped. An empty cell, NaN, NA, #N/A and null read as NaN.
+/// Thousands may be grouped, and a percent sign follow. An empty cell, NaN, NA, #N/A and null are
+/// NaN.
 NumberReadings read_number(std::string_view cell);
+
+/// Whether it is in a list of words with a space on each side.
+bool is_among(std::string_view list, std::string_view word);
 
 }  // namespace sortie

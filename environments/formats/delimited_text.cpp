@@ -36,7 +36,7 @@ std::shared_ptr<const std::string> with_line_feeds(std::string& bytes) {
 
 /// Those outside quotes. A run of spaces counts once.
 std::size_t count_separators(std::string_view line, char separator) {
-  if (line.find(separator) == npos) return 0;
+  if (!line.contains(separator)) return 0;
   std::size_t count = 0;
   bool is_quoted = false;
   char previous = 0;
@@ -64,7 +64,8 @@ char find_separator(std::string_view text) {
     std::map<std::size_t, std::size_t> support;
     for (const std::string_view line : lines) {
       const std::size_t count = count_separators(line, candidate);
-      if (count == 0 || (support[count] += candidate == ' ' ? 1 : 2) <= most_support) continue;
+      support[count] += candidate == ' ' ? 1 : 2;
+      if (count == 0 || support[count] <= most_support) continue;
       most_support = support[count];
       best = candidate;
     }
@@ -105,13 +106,16 @@ class QuotedRow {
 
 }  // namespace
 
-DelimitedText::DelimitedText(std::string name, std::string bytes, std::string_view decimal)
+DelimitedText::DelimitedText(std::string name, std::string bytes, std::string_view decimal,
+                             char separator)
     : name_(std::move(name)), text_(with_line_feeds(bytes)), unread_(*text_) {
   if (unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
   if (unread_.substr(0, 12).find('\0') != npos) {
-    throw InputError(name_ + ": is not UTF-8 text. Save a workbook or UTF-16 file as CSV UTF-8");
+    throw InputError(name_ +
+                     ": is not UTF-8 text, nor a format that Sortie knows. For UTF-16, set "
+                     "encoding = \"utf-16\"");
   }
-  separator_ = find_separator(unread_);
+  separator_ = separator != 0 ? separator : find_separator(unread_);
   if (!decimal.empty()) decimal_mark_ = decimal == "," ? Mark::comma : Mark::point;
 }
 
@@ -132,7 +136,7 @@ bool DelimitedText::next() {
     cells_.clear();
     unquoted_.reset();
     if (row_.starts_with("```")) continue;  // The fence around a table pasted from Markdown.
-    if (row_.find('"') != npos) unquote();
+    if (row_.contains('"')) unquote();
     if (unquoted_ ? filled_cells() > 0 : !without_blanks(row_).empty()) return true;
   }
   return false;
@@ -228,7 +232,12 @@ bool DelimitedText::plain_numbers(std::vector<double>& numbers) {
 void DelimitedText::numbers(std::vector<double>& numbers) {
   if (plain_numbers(numbers)) return;
   numbers.resize(cells().size());
-  for (std::size_t column = 0; column < numbers.size(); ++column) numbers[column] = number(column);
+  for (std::size_t column = 0; column < numbers.size(); ++column) {
+    numbers[column] = try_number(column).value_or(HUGE_VAL);
+    if (!std::isinf(numbers[column])) continue;
+    fail(fmt::format("column {}: found {}, expected a finite number", column + 1,
+                     shown(cells()[column])));
+  }
 }
 
 // Looks for numbers that only one convention explains. Failing those, a point is taken as decimal
@@ -251,7 +260,7 @@ DelimitedText::Mark DelimitedText::decimal_mark_in_use() const {
       points += as_point && !as_comma;
       commas += as_comma && !as_point;
       if (!as_point || !as_comma) continue;
-      if (cell.find('.') != npos && (separator_ == ',' || separator_ == ' ')) {
+      if (cell.contains('.') && (separator_ == ',' || separator_ == ' ')) {
         ++points;
       } else {
         ++(cell.ends_with(".000")   ? round_points
@@ -275,6 +284,7 @@ std::optional<double> DelimitedText::try_number(std::size_t column) {
   if (double number = 0; read_plain(cell.data(), end, number) == end) return number;
 
   const auto [as_point, as_comma] = read_number(cell);
+  has_percent_signs_ |= (as_point || as_comma) && cell.ends_with('%');
   if (!as_comma || as_point == as_comma || std::isnan(*as_comma)) return as_point;
   if (decimal_mark_ == Mark::unknown) decimal_mark_ = decimal_mark_in_use();
   if (!as_point) return as_comma;
@@ -285,14 +295,6 @@ std::optional<double> DelimitedText::try_number(std::size_t column) {
         shown(cell), *as_point, *as_comma));
   }
   return decimal_mark_ == Mark::point ? as_point : as_comma;
-}
-
-double DelimitedText::number(std::size_t column, std::string_view heading) {
-  const std::optional<double> number = try_number(column);
-  if (number && !std::isinf(*number)) return *number;
-  fail(fmt::format("column {}: found {}, expected a finite number",
-                   heading.empty() ? std::to_string(column + 1) : std::string(heading),
-                   shown(cells()[column])));
 }
 
 void DelimitedText::fail(std::string_view problem) const {

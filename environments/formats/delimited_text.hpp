@@ -15,7 +15,9 @@ namespace sortie {
 class DelimitedText {
  public:
   /// `decimal` is "." or "," to settle what "1.234" means, or empty to learn it from the file.
-  DelimitedText(std::string name, std::string bytes, std::string_view decimal = {});
+  /// So it is with a `separator` of 0.
+  DelimitedText(std::string name, std::string bytes, std::string_view decimal = {},
+                char separator = 0);
 
   /// Moves to the next row that is not empty; false if there is none.
   bool next();
@@ -36,12 +38,12 @@ class DelimitedText {
 
   /// NaN for a missing value, and nothing for text.
   std::optional<double> try_number(std::size_t column);
-  /// NaN for a missing value. Text and infinities fail, naming the column as `heading` if given.
-  double number(std::size_t column, std::string_view heading = {});
+  /// Of the numbers read so far.
+  bool has_percent_signs() const { return has_percent_signs_; }
   /// The fast way through a row of nothing but plain, finite numbers; false for any other row. It
   /// gives one number per cell, with NaN for the empty cell after a last separator.
   bool plain_numbers(std::vector<double>& numbers);
-  /// Every cell as `number` would read it, by the fast way where it can.
+  /// Every cell, by the fast way where it can. Text and infinities fail.
   void numbers(std::vector<double>& numbers);
 
   /// Throws an InputError that reads "file:line: problem".
@@ -64,6 +66,7 @@ class DelimitedText {
   std::string_view unread_;
   char separator_;
   Mark decimal_mark_ = Mark::unknown;
+  bool has_percent_signs_ = false;
   std::size_t lines_taken_ = 0;
   std::size_t line_ = 0;
   std::string_view row_;

@@ -1,10 +1,10 @@
 #include "environments/formats/table.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <set>
 
+#include <boost/algorithm/string/erase.hpp>
 #include <fmt/core.h>
 
 #include "environments/formats/cell_text.hpp"
@@ -20,13 +20,13 @@ constexpr std::size_t most_opening_cells = 100'000;
 using Names = std::vector<std::string>;
 
 bool is_units_row(std::span<const std::string_view> cells) {
-  constexpr auto units = std::to_array<std::string_view>(
-      {"",    "-",     "%",      "wt%", "wt.%", "wt %", "mass%", "at%",   "ppm",    "mg/kg",
-       "cps", "count", "counts", "cts", "km",   "m",    "cm",    "mm",    "um",     "μm",
-       "nm",  "px",    "pixel",  "s",   "ms",   "deg",  "unit",  "units", "pixels", "0/1"});
+  constexpr std::string_view units =
+      " - % wt% wt.% mass% at% ppm ppb mg/kg cps c/s counts/s count counts cts km m cm mm um μm nm "
+      "px"
+      " pixel pixels s ms deg unit units 0/1 ";
   return std::ranges::all_of(cells, [&](std::string_view cell) {
-    return std::ranges::count(units, folded(cell)) > 0 || cell.starts_with('(') ||
-           cell.starts_with('[');
+    return cell.empty() || is_among(units, boost::erase_all_copy(folded(cell), " ")) ||
+           cell.starts_with('(') || cell.starts_with('[');
   });
 }
 
@@ -120,7 +120,7 @@ Table::Table(DelimitedText text, const Names& expected) : text_(std::move(text))
   }
   headings_ = header->names;
   for (const std::string& heading : headings_) {
-    if (!is_utf8(heading)) text_.fail(shown(heading) + " is not UTF-8. Save the file as CSV UTF-8");
+    if (!is_utf8(heading)) text_.fail(shown(heading) + " is not UTF-8. " + encoding_advice);
     keys_.push_back(folded(heading));
   }
   join_units();
@@ -154,10 +154,10 @@ std::size_t Table::column(std::string_view heading) const {
       fmt::format("no column is named {}. {}", shown(heading), suggestion(heading, headings_)));
 }
 
-std::vector<std::string> Table::headings_besides(std::initializer_list<std::size_t> columns) const {
+std::vector<std::string> Table::headings_besides(std::span<const std::size_t> columns) const {
   std::vector<std::string> others;
   for (std::size_t column = 0; column < headings_.size(); ++column) {
-    if (std::ranges::count(columns, column) == 0 && !headings_[column].empty()) {
+    if (!std::ranges::contains(columns, column) && !headings_[column].empty()) {
       others.push_back(headings_[column]);
     }
   }
@@ -173,7 +173,9 @@ bool Table::next() {
     const bool fits_plainly =
         numbers_.size() == width || (numbers_.size() == width + 1 && std::isnan(numbers_.back()));
     if (!fits_plainly && (text_.cells().size() < width || text_.filled_cells() > width)) {
-      if (text_.is_comment()) continue;
+      // An instrument may sign off with a line such as "Printed: 3 May".
+      const bool is_note = text_.filled_cells() == 1 && cell(0).contains(':') && cell(0)[0] >= 'A';
+      if (text_.is_comment() || (is_note && text_.most_rows_left() == 0)) continue;
       text_.fail_as_ragged(width, fmt::format("the header on line {}", header_line_));
     }
     ++rows_;
@@ -183,19 +185,25 @@ bool Table::next() {
   return false;
 }
 
-double Table::number(std::size_t column) {
-  return numbers_.empty() ? text_.number(column, headings_[column]) : numbers_[column];
+bool Table::is_summary(std::string_view words) {
+  if (!numbers_.empty()) return false;
+  const auto cells = text_.cells();
+  const std::string_view first = *std::ranges::find_if_not(cells, &std::string_view::empty);
+  if (first.front() <= '9' || first.size() < 2) return false;
+  std::string word = folded(first);
+  std::erase_if(word, [](char letter) { return letter == ' ' || letter == '.' || letter == ':'; });
+  return is_among(words, word);
 }
 
 double Table::required_number(std::size_t column) {
   const double found = number(column);
-  if (std::isnan(found)) expected(column, "a number");
+  if (std::isnan(found)) throw complaint(column, "a number");
   return found;
 }
 
-void Table::expected(std::size_t column, std::string_view allowed) {
-  text_.fail(fmt::format("column {}: found {}, expected {}", headings_[column], shown(cell(column)),
-                         allowed));
+InputError Table::complaint(std::size_t column, std::string_view allowed) {
+  return InputError{fmt::format("{}:{}: column {}: found {}, expected {}", text_.name(),
+                                text_.line(), headings_[column], shown(cell(column)), allowed)};
 }
 
 void Table::fail_at_header(std::string_view problem) const {

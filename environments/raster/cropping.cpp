@@ -33,6 +33,7 @@ Raster subset(const Raster& raster, std::span<const std::uint32_t> points) {
   for (const std::uint32_t point : points) {
     part.counts.insert(part.counts.end(), spectra[point].begin(), spectra[point].end());
     part.positions.push_back(raster.positions[point]);
+    if (!raster.ids.empty()) part.ids.push_back(raster.ids[point]);
   }
   return part;
 }

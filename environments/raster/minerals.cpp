@@ -50,9 +50,7 @@ class Minerals : public RasterEnvironment {
     fixed_ = files.load_once<Raster>(
         fmt::format("minerals {} {} {} {} {}", size.width, size.height, size.channels, options.seed,
                     options.file_dwell.value_or(Ticks(0)).count()),
-        [&] {
-          return generate({options.seed, 0});
-        });
+        [&] { return generate({options.seed, 0}); });
   }
 
   std::shared_ptr<const Raster> draw(Trial trial) const override {
@@ -83,7 +81,7 @@ class Minerals : public RasterEnvironment {
   std::shared_ptr<const Raster> fixed_;
 };
 
-const RegisterEnvironment<Minerals> registration(
+const RegisterEnvironment<Minerals> registered(
     {"minerals", "A generated raster with patchy phases, rare grains and mixed pixels."});
 
 }  // namespace

@@ -4,10 +4,10 @@
 #include <fmt/core.h>
 
 #include "environments/formats/at_key.hpp"
-#include "environments/formats/load_scan.hpp"
-#include "environments/formats/pixl.hpp"
 #include "environments/raster/cropping.hpp"
 #include "environments/raster/raster_summary.hpp"
+#include "environments/raster/scans/load_scan.hpp"
+#include "environments/raster/scans/pixl.hpp"
 #include "sim/config/value_text.hpp"
 
 namespace sortie {
@@ -33,15 +33,9 @@ struct Crop {
   Position high() const { return {x.empty() ? HUGE_VAL : x[1], y.empty() ? HUGE_VAL : y[1]}; }
 };
 
-struct RasterOptions {
+struct RasterOptions : ScanChoices {
   std::string file;
-  std::optional<std::string> positions;
-  std::vector<std::string> channels;
-  std::vector<std::string> channel_names;
   Value element_windows;
-  bool all_bins = false;
-  std::optional<double> counts_per_unit;
-  std::optional<std::string> decimal;
   std::optional<Ticks> file_dwell;
   std::optional<Crop> crop;
   std::size_t bin = 1;
@@ -50,20 +44,30 @@ struct RasterOptions {
   void declare(Declarations& options) {
     options
         .add("file", file,
-             "A point table, a PIXL product, a .npy array, or a folder of one image per element.")
+             "A table of points, a PIXL product, a cube, an array, or a folder of one image per "
+             "element.")
         .required();
     options.add("positions", positions, "A table of PMC, x and y, such as a PIXL RXL product.");
     options.add("channels", channels, "The channels to use. By default, all that hold counts.");
-    options.add("channel_names", channel_names, "Names for the channels of a .npy array.");
+    options.add("exclude", exclude, "Columns, files or bands to leave out.");
+    options.add("channel_names", channel_names, "Names for the channels of an array or cube.");
+    options.add(
+        "x_column", x_column,
+        R"(What gives each point's x or depth; "" for nothing. By default its name tells.)");
+    options.add("y_column", y_column, "The same for y.");
+    options.add("id_column", id_column, "The same for the id, which is exported with the picks.");
+    options.add("channel_column", channel_column,
+                "For a table with a row for each channel of a point: the column that says which.");
+    options.add("repeats", repeats, "What to make of rows that share an id or a position.")
+        .one_of({"sum", "mean", "first", "keep"});
     options.add("element_windows", element_windows,
                 "For raw spectra: bins by element, as { Si = [207, 233] }, or a file of them.");
     options.add("all_bins", all_bins, "For raw spectra: make each of the 4,096 bins a channel.");
     options
         .add("counts_per_unit", counts_per_unit,
-             "Multiplies every value. Required for weight percentages.")
+             "Multiplies every value. Required for concentrations and rates.")
         .above(0);
-    options.add("decimal", decimal, "The decimal mark, for a file whose numbers leave it in doubt.")
-        .one_of({".", ","});
+    FileOptions::declare(options);
     options
         .add("file_dwell", file_dwell,
              "How long one point's counts took. By default a product's live time, if it has one.")
@@ -94,7 +98,7 @@ std::vector<ElementWindow> windows_in(const Section& key, InputFiles& files) {
   if (value.is<std::string>()) {
     const std::filesystem::path path = files.locate(value.text());
     return *files.load_once<std::vector<ElementWindow>>("windows " + value.text(), [&] {
-      return at_key(key, [&] { return read_windows(DelimitedText(path, files.read(path))); });
+      return at_key(key, [&] { return read_windows(DataFile{path, {}, files}.rows()); });
     });
   }
   if (!value.is<Value::Table>() || value.table().empty()) {
@@ -119,75 +123,55 @@ class RasterFile : public RasterEnvironment {
 
   // Each step is kept under the options that shaped it, so a sweep repeats only what it changes.
   RasterFile(const Options& options, const Section& table, InputFiles& files) {
-    std::string key = "raster";
-    const auto once = [&](std::initializer_list<const char*> names, const auto& step) {
-      for (const char* name : names)
-        key += fmt::format("\n{} {}", name, to_json(table.value()[name]));
-      return files.load_once<decltype(step())>(key,
-                                               [&] { return at_key(table[*names.begin()], step); });
+    Value reading = table.value();
+    for (const char* later : {"crop", "bin", "random_window"}) reading.erase(later);
+    std::string key = "raster " + to_json(reading);
+    const auto once = [&](const char* name, const auto& step) {
+      key += fmt::format("\n{} {}", name, to_json(table.value()[name]));
+      return files.load_once<decltype(step())>(key, [&] { return at_key(table[name], step); });
     };
 
-    const ScanRequest request{files.locate(options.file),
-                              options.positions ? files.locate(*options.positions) : "",
-                              options.channels,
-                              options.channel_names,
-                              windows_in(table["element_windows"], files),
-                              options.all_bins,
-                              options.counts_per_unit,
-                              options.decimal.value_or("")};
-    // Whether these two are given decides which columns are read.
-    key +=
-        fmt::format(" {} {}", options.counts_per_unit.has_value(), options.positions.has_value());
-    auto scan =
-        once({"file", "channels", "channel_names", "element_windows", "all_bins", "decimal"},
-             [&] { return load_scan(request, files); });
-    if (options.counts_per_unit) {
-      scan = once({"counts_per_unit"}, [&] { return in_counts(*scan, request); });
-    }
-    if (options.positions) {
-      scan = once({"positions"}, [&] { return with_positions(*scan, request, files); });
-    }
+    ScanChoices choices = options;
+    choices.windows = windows_in(table["element_windows"], files);
+    const auto scan = once("file", [&] {
+      LoadedScan loaded = load_scan({files.locate(options.file), choices, files});
+      if (options.file_dwell) loaded.raster.file_dwell = options.file_dwell;
+      return loaded;
+    });
     raster_ = {scan, &scan->raster};
-    if (options.file_dwell) {
-      raster_ = once({"file_dwell"}, [&] {
-        Raster timed = *raster_;
-        timed.file_dwell = options.file_dwell;
-        return timed;
-      });
-    }
-    Notes read = scan->notes;
 
+    LoadedScan read{.description = "", .notes = scan->notes};
     if (options.crop) {
       const std::size_t before = raster_->points();
       raster_ =
-          once({"crop"}, [&] { return crop(*raster_, options.crop->low(), options.crop->high()); });
+          once("crop", [&] { return crop(*raster_, options.crop->low(), options.crop->high()); });
       read.leave_out(before - raster_->points(), "point", "outside `crop`");
     }
     if (options.bin > 1) {
       const std::size_t before = raster_->points();
-      raster_ = once({"bin"}, [&] { return bin(*raster_, options.bin); });
-      read.lines.push_back(
+      raster_ = once("bin", [&] { return bin(*raster_, options.bin); });
+      read.notes.push_back(
           fmt::format("each point is the sum of {0} × {0} in the file", options.bin));
       read.leave_out(before - raster_->points() * options.bin * options.bin, "point",
                      "in no complete block");
     }
     if (raster_->file_dwell) {
-      read.lines.push_back(fmt::format("each point's counts took {}{}",
+      read.notes.push_back(fmt::format("each point's counts took {}{}",
                                        readable(*raster_->file_dwell),
                                        options.file_dwell ? "" : ", by the mean live time"));
     }
     if (!options.random_window.empty()) {
       const Position size{options.random_window[0], options.random_window[1]};
-      windows_ = once({"random_window"}, [&] { return RandomWindows(*raster_, size); });
+      windows_ = once("random_window", [&] { return RandomWindows(*raster_, size); });
       const std::size_t fewest = windows_->fewest_points();
-      read.lines.push_back(fmt::format(
+      read.notes.push_back(fmt::format(
           "each trial draws a window of {}{} from {}",
           fewest < windows_->most_points() ? fmt::format("{} to ", fewest) : "",
           counted(windows_->most_points(), "point"), counted(windows_->places(), "place")));
     }
     notes = {fmt::format("{}: {}", options.file, scan->description),
-             *once({"file"}, [&] { return dimensions(*raster_); })};
-    notes.insert(notes.end(), read.lines.begin(), read.lines.end());
+             *once("file", [&] { return dimensions(*raster_); })};
+    notes.insert(notes.end(), read.notes.begin(), read.notes.end());
   }
 
   std::shared_ptr<const Raster> draw(Trial trial) const override {
@@ -207,8 +191,8 @@ class RasterFile : public RasterEnvironment {
   std::shared_ptr<const RandomWindows> windows_;
 };
 
-const RegisterEnvironment<RasterFile> registration(
-    {"raster", "Your own scan: a table of points, a PIXL product, element maps or an array."});
+const RegisterEnvironment<RasterFile> registered(
+    {"raster", "Your own scan: a table of points, a PIXL product, element maps or a cube."});
 
 }  // namespace
 }  // namespace sortie

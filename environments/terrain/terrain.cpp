@@ -10,10 +10,10 @@
 
 #include "environments/class_lists.hpp"
 #include "environments/formats/at_key.hpp"
-#include "environments/formats/class_map.hpp"
+#include "environments/terrain/class_map.hpp"
 #include "environments/terrain/patches.hpp"
 #include "environments/terrain/terrain_options.hpp"
-#include "sim/input_files.hpp"
+#include "sim/config/value_text.hpp"
 
 namespace sortie {
 namespace {
@@ -45,9 +45,10 @@ class TerrainMap final : public TerrainEnvironment {
       cover.emplace(options.cover.value_or(std::vector(classes.size(), 1.0)));
     }
     if (options.cell_size) {
+      grid.y.metres = *options.cell_size * (grid.y.metres / grid.x.metres);
       grid.x.metres = *options.cell_size;
-      grid.y.metres = *options.cell_size * (grid.y.step / grid.x.step);
     }
+    grid.y.metres = options.cell_height.value_or(grid.y.metres);
     find_lines();
     read_rates(table);
     weigh_regions();
@@ -97,12 +98,7 @@ class TerrainMap final : public TerrainEnvironment {
         holes > 0) {
       notes.push_back(counted(holes, "cell is a hole", "cells are holes") + ", with no site");
     }
-    if (const std::size_t rows = recorded->rows_without_class; rows > 0) {
-      notes.push_back(fmt::format("left out {}: no class", counted(rows, "row")));
-    }
-    if (!recorded->unused_columns.empty()) {
-      notes.push_back("columns not used: " + listed(recorded->unused_columns, "and"));
-    }
+    notes.insert(notes.end(), recorded->notes.begin(), recorded->notes.end());
   }
 
   /// By `region_of`, and then by class. Any class may lie anywhere on a generated map, so there
@@ -146,34 +142,23 @@ class TerrainMap final : public TerrainEnvironment {
   }
 
   void load(const Section& section, InputFiles& files) {
-    const Options& o = options_;
-    is_recorded = !o.success;
-    const std::string key = fmt::format("map\n{}\n{}\n{}\n{}\n{}\n{}", *o.file, o.x_column,
-                                        o.y_column, o.class_column, o.outcome_column, is_recorded);
-    recorded = files.load_once<ClassMap>(key, [&] {
-      const std::filesystem::path path = files.locate(*o.file);
-      Table table = at_key(section["file"], [&] {
-        return Table(DelimitedText(path, files.read(path)),
-                     {o.x_column, o.y_column, o.class_column, o.outcome_column});
-      });
-      const auto column = [&](const char* option, const std::string& heading) {
-        return at_key(section[option], [&] { return table.column(heading); });
-      };
-      ClassMap::Columns columns{column("x_column", o.x_column), column("y_column", o.y_column),
-                                column("class_column", o.class_column), std::nullopt};
-      if (is_recorded) columns.outcome = outcome_column(table, section["outcome_column"]);
-      return at_key(section["file"], [&] { return read_class_map(table, columns); });
-    });
+    is_recorded = !options_.success;
+    Value reading = section.value();
+    for (const char* later : {"cell_size", "cell_height", "classes", "success", "region"})
+      reading.erase(later);
+    recorded =
+        files.load_once<ClassMap>(fmt::format("map {} {}", to_json(reading), is_recorded), [&] {
+          const DataFile file{files.locate(*options_.file), options_, files, true};
+          return read_class_map(at_key(section["file"], [&] { return file.decode(); }), options_,
+                                section);
+        });
     classes = recorded->classes;
     grid = recorded->grid;
-  }
-
-  std::size_t outcome_column(const Table& table, const Section& at) const try {
-    return table.column(options_.outcome_column);
-  } catch (const InputError& error) {
-    at.fail(
-        fmt::format("{}\n  For a map without outcomes, give `classes` and their `success` rates.",
-                    error.what()));
+    if (!recorded->seems_in_degrees || options_.cell_size) return;
+    section["file"].fail(fmt::format(
+        "its cells are {:.3g} apart, so its coordinates seem to be degrees. Set `cell_size` and "
+        "`cell_height` to a cell's width and height in metres",
+        grid.x.step));
   }
 
   void find_lines() {
@@ -221,7 +206,7 @@ class TerrainMap final : public TerrainEnvironment {
       if (place != absent) table["classes"].expected("a different name for each class");
       place = i;
     }
-    if (std::ranges::count(places, absent) == 0) return places;
+    if (!std::ranges::contains(places, absent)) return places;
     table["classes"].fail("must name each of the map's classes, in the order of `success`: " +
                           listed(classes, "and"));
   }
@@ -257,7 +242,7 @@ std::unique_ptr<Terrain> TerrainMap::draw(Trial trial) const {
   return std::make_unique<TrialTerrain>(*this, trial);
 }
 
-const RegisterEnvironment<TerrainMap> registration(
+const RegisterEnvironment<TerrainMap> registered(
     {"terrain", "A map of classes for rovers to drive over, generated in patches or from a file."});
 
 }  // namespace

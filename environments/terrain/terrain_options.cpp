@@ -34,12 +34,12 @@ void TerrainOptions::Region::check(const Section& table) const {
 }
 
 void TerrainOptions::declare(Declarations& options) {
-  options.add("file", file, "A table with one row per cell. Without it, each trial's map is new.");
+  options.add("file", file,
+              "A grid, or a table with one row per cell. Without it, each trial's map is new.");
   options.add("x_column", x_column, "The file's column of x.");
   options.add("y_column", y_column, "The file's column of y.");
-  options.add("class_column", class_column, "The file's column of classes.");
-  options.add("outcome_column", outcome_column,
-              "Its column of outcomes, unless `success` is given.");
+  declare_columns(options);
+  FileOptions::declare(options);
   options.add("width", width, "Cells in a row of a generated map.")
       .between(1, most_map_cells)
       .in_units("cells");
@@ -51,7 +51,13 @@ void TerrainOptions::declare(Declarations& options) {
       .at_least(0);
   options
       .add("cell_size", cell_size,
-           "A cell's width in metres. If not given, the map's coordinates are metres.")
+           "A cell's width in metres. If not given, the file's own, or else its coordinates are "
+           "metres.")
+      .above(0)
+      .in_units("m");
+  options
+      .add("cell_height", cell_height,
+           "Its height in metres, if that is not in proportion, as with degrees.")
       .above(0)
       .in_units("m");
   options.add("classes", classes, "Names for the classes, in the order of `success`.");
@@ -74,6 +80,7 @@ void TerrainOptions::check(const Section& table) const {
                                       counted(cells, "cell"), counted(most_map_cells, "cell")));
     }
   }
+  if (success && outcome) table["outcome"].fail("cannot be combined with `success`; keep one");
   if (!success) {
     if (!region.empty()) table["region"].fail("needs `success`, for the rest of the map");
     return refuse_any(table, {"classes"}, "gives the order of `success`, which is missing");

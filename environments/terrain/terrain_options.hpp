@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "sim/options.hpp"
+#include "environments/site_columns.hpp"
 
 namespace sortie {
 
-struct TerrainOptions {
+struct TerrainOptions : SiteOptions {
   struct Region {
     std::optional<std::vector<double>> x;
     std::optional<std::vector<double>> y;
@@ -23,8 +23,6 @@ struct TerrainOptions {
   std::optional<std::string> file;
   std::string x_column = "x";
   std::string y_column = "y";
-  std::string class_column = "class";
-  std::string outcome_column = "outcome";
 
   std::optional<std::int32_t> width;
   std::optional<std::int32_t> height;
@@ -32,6 +30,7 @@ struct TerrainOptions {
   std::optional<std::vector<double>> cover;
 
   std::optional<double> cell_size;
+  std::optional<double> cell_height;
   std::optional<std::vector<std::string>> classes;
   std::optional<std::vector<double>> success;
   std::vector<Region> region;

@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 
 #include "environments/formats/at_key.hpp"
-#include "environments/formats/class_columns.hpp"
-#include "sim/input_files.hpp"
+#include "environments/site_columns.hpp"
+#include "sim/config/value_text.hpp"
 #include "sim/transect/environment.hpp"
 
 namespace sortie {
@@ -20,7 +20,7 @@ struct Log {
   std::vector<Site> sites;
   std::vector<std::string> classes;
   std::vector<Tally> tallies;  ///< By class.
-  std::vector<std::string> unused_columns;
+  std::vector<std::string> notes;
 };
 
 std::span<const Site> part(std::span<const Site> sites, const Transect::Stretch& stretch) {
@@ -69,17 +69,14 @@ class Shuffled : public Transect {
 
 class Survey : public TransectEnvironment {
  public:
-  struct Options {
+  struct Options : SiteOptions {
     std::string file;
-    std::string class_column = "class";
-    std::string outcome_column = "outcome";
     std::string order = "shuffle";
 
     void declare(Declarations& options) {
       options.add("file", file, "A table with one row per encounter.").required();
-      options.add("class_column", class_column, "The column that names each row's class.");
-      options.add("outcome_column", outcome_column,
-                  "The column of outcomes: 1 or 0, yes or no, true or false.");
+      declare_columns(options);
+      declare_for_tables(options);
       options
           .add("order", order,
                "Meet the rows in a new order in each trial, or as written, which is one mission.")
@@ -88,8 +85,7 @@ class Survey : public TransectEnvironment {
   };
 
   Survey(const Options& options, const Section& table, InputFiles& files) : options_(options) {
-    log_ = files.load_once<Log>(fmt::format("survey\n{}\n{}\n{}", options.file,
-                                            options.class_column, options.outcome_column),
+    log_ = files.load_once<Log>("survey " + to_json(table.value()),
                                 [&] { return load(table, files); });
     classes = log_->classes;
     std::vector<double>& rates = regimes.emplace_back().success;
@@ -100,9 +96,7 @@ class Survey : public TransectEnvironment {
     notes = {fmt::format("{}: {} in {}, {}", options.file, counted(log_->sites.size(), "row"),
                          counted(classes.size(), "class", "classes"),
                          is_one_mission ? "met in the file's order" : "shuffled per trial")};
-    if (!log_->unused_columns.empty()) {
-      notes.push_back("columns not used: " + listed(log_->unused_columns, "and"));
-    }
+    notes.insert(notes.end(), log_->notes.begin(), log_->notes.end());
   }
 
   std::unique_ptr<Transect> open() const override {
@@ -125,31 +119,22 @@ class Survey : public TransectEnvironment {
 
  private:
   Log load(const Section& section, InputFiles& files) const {
-    const std::filesystem::path path = files.locate(options_.file);
     Table table = at_key(section["file"], [&] {
-      return Table(DelimitedText(path, files.read(path)),
+      return Table(DataFile{files.locate(options_.file), options_, files}.rows(),
                    {options_.class_column, options_.outcome_column});
     });
-    const std::size_t class_column =
-        at_key(section["class_column"], [&] { return table.column(options_.class_column); });
-    const std::size_t outcome_column =
-        at_key(section["outcome_column"], [&] { return table.column(options_.outcome_column); });
-    return at_key(section["file"], [&] { return read_rows(table, class_column, outcome_column); });
-  }
-
-  static Log read_rows(Table& table, std::size_t class_column, std::size_t outcome_column) {
+    SiteRows rows(table, options_, section, true);
     Log log;
-    ClassNames names;
-    while (table.next()) {
-      const std::uint32_t label = names.read(table, class_column);
-      const bool success = read_outcome(table, outcome_column);
-      log.sites.push_back({label, success});
-      log.tallies.resize(names.names().size());
-      ++log.tallies[label].rows;
-      log.tallies[label].successes += success;
-    }
-    log.classes = names.names();
-    log.unused_columns = table.headings_besides({class_column, outcome_column});
+    at_key(section["file"], [&] {
+      while (rows.next()) {
+        log.sites.push_back({rows.label, rows.success});
+        log.tallies.resize(rows.classes.names().size());
+        ++log.tallies[rows.label].rows;
+        log.tallies[rows.label].successes += rows.success;
+      }
+    });
+    log.classes = rows.classes.names();
+    log.notes = rows.notes();
     return log;
   }
 
@@ -157,7 +142,7 @@ class Survey : public TransectEnvironment {
   std::shared_ptr<const Log> log_;
 };
 
-const RegisterEnvironment<Survey> registration(
+const RegisterEnvironment<Survey> registered(
     {"survey", "Replays a field log. Each class's true rate is its frequency of success there."});
 
 }  // namespace

@@ -25,9 +25,9 @@ void ignores_unpaid_truth(const ConformanceCase& example) { example.alter_unpaid
 
 struct Check {
   const char* name;
-  CaseList ConformanceCases::*list;
+  CaseList ConformanceCases::* list;
   void (*apply)(const ConformanceCase&);
-  bool ConformanceCases::*applies = nullptr;
+  bool ConformanceCases::* applies = nullptr;
 };
 
 constexpr Check checks[] = {
@@ -109,7 +109,7 @@ std::vector<Finding> check_conformance(const std::string& name, const Value& opt
   const auto lacks_an_option = [&](const Entry* policy) {
     return options.is<Value::Table>() &&
            std::ranges::any_of(options.table(), [&](const Value::Field& field) {
-             return std::ranges::count(policy->options, field.key, &Option::name) == 0;
+             return !std::ranges::contains(policy->options, field.key, &Option::name);
            });
   };
   if (!std::ranges::all_of(policies, lacks_an_option)) std::erase_if(policies, lacks_an_option);

@@ -99,7 +99,7 @@ class RasterCase final : public ConformanceCase {
     const Account before = scan(measurements, Feedback::prompt);
     // The quick scan has been drawn, so this reaches only the long dwells.
     for (std::size_t point = 0; point < raster->points(); ++point) {
-      if (std::ranges::count(before.picks, point, &Pick::point) == 0) alter(*raster, point);
+      if (!std::ranges::contains(before.picks, point, &Pick::point)) alter(*raster, point);
     }
     require_alike(before.transcript, scan(measurements, Feedback::prompt).transcript,
                   "it changed when the points that it did not sample did");

@@ -183,7 +183,7 @@ std::string describe_study(const Study& study) {
   for (std::size_t point = 0; point < points; ++point) {
     std::vector<std::string> lines = point == 0 ? first : study.at(point).describe();
     if (point > 0)
-      std::erase_if(lines, [&](auto& line) { return std::ranges::count(first, line) > 0; });
+      std::erase_if(lines, [&](auto& line) { return std::ranges::contains(first, line); });
     if (lines.empty()) continue;
     if (!grid.axes().empty()) text += fmt::format("At {}:\n", grid.label(point));
     text += fmt::format("  {}\n", fmt::join(lines, "\n  "));

@@ -7,13 +7,13 @@
 #include <fmt/core.h>
 
 #include "analysis/store/grid.hpp"
-#include "scenarios/loading/installation.hpp"
 #include "scenarios/loading/toml_reader.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/key_path.hpp"
 #include "sim/config/section.hpp"
 #include "sim/config/value_text.hpp"
 #include "sim/input_files.hpp"
+#include "sim/system/installation.hpp"
 #include "sim/time.hpp"
 
 namespace sortie {
@@ -86,7 +86,7 @@ std::pair<std::string, std::string_view> take_policy(std::string_view assignment
       const std::string start = "policies." + name;
       if (!assignment.starts_with(start + '.') && !assignment.starts_with(start + '=')) continue;
       const std::string_view rest = assignment.substr(start.size());
-      if (rest.size() >= longest.second.size() || rest.find('=') == std::string::npos) continue;
+      if (rest.size() >= longest.second.size() || !rest.contains('=')) continue;
       longest = {join_key(KeyPath{"policies", policy.key}), rest};
     }
   }
@@ -189,7 +189,7 @@ void Scenario::keep_only_case(const Value& name) {
   if (const Value* cases = tree_.find("cases")) {
     for (const Value::Field& each : cases->table()) names.push_back(each.key);
   }
-  if (std::ranges::count(names, wanted) == 0) {
+  if (!std::ranges::contains(names, wanted)) {
     Section(name, "case")
         .fail(fmt::format("there is no `{}`. {}", wanted, suggestion(wanted, names)));
   }

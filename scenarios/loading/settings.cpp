@@ -15,7 +15,9 @@ namespace {
 constexpr std::size_t most_forms = 4096;
 
 const Value& descend(const Value& tree, std::span<const std::string> path) {
-  return path.empty() ? tree : descend(tree[path.front()], path.subspan(1));
+  const Value* found = &tree;
+  for (const std::string& key : path) found = &(*found)[key];
+  return *found;
 }
 
 KeyPath child(KeyPath path, const std::string& key) {
@@ -109,7 +111,7 @@ const Entry& Settings::entry(Subtree& subtree, Role role, std::string_view famil
   if (!is_named_by_table && !type.value().is<std::string>()) type.expected(listed(names));
 
   std::string name = is_named_by_table ? subtree.path.back() : type.value().text();
-  if (std::ranges::count(names, name) == 0) {
+  if (!std::ranges::contains(names, name)) {
     const auto spelt =
         std::ranges::find_if(names, [&](auto& n) { return boost::iequals(n, name); });
     if (spelt == names.end())

@@ -62,6 +62,7 @@ class Settings {
   template <class Interface, class Maker = PolicyMaker<Interface>>
   std::vector<ConfiguredPolicy<Maker>> policies(const typename Interface::Briefing& briefing) {
     std::vector<ConfiguredPolicy<Maker>> configured;
+    configured.reserve(policy_subtrees_.size());
     for (Subtree* each : policy_subtrees_) {
       configured.push_back(policy<Interface, Maker>(*each, briefing));
     }

@@ -30,7 +30,7 @@ std::vector<std::string> keys_of(const Value& table) {
 
 void check_name(const Section& at, const std::string& name, const std::vector<std::string>& allowed,
                 const char* what) {
-  if (std::ranges::count(allowed, name) > 0) return;
+  if (std::ranges::contains(allowed, name)) return;
   at.fail(fmt::format("unknown {} `{}`. {}", what, name, suggestion(name, allowed)));
 }
 
@@ -42,12 +42,12 @@ void check_top_level(const Section& root, const Sweep& sweep, std::string_view w
   std::map<std::string, std::string> table_by_option;
   for (const Entry* candidate : Registry::instance().all(Role::world, world)) {
     for (const World::Table& table : candidate->as<World>().tables) {
-      if (std::ranges::count(known, table.name) == 0) known.push_back(table.name);
+      if (!std::ranges::contains(known, table.name)) known.push_back(table.name);
       for (const Option& option : table.options) table_by_option.emplace(option.name, table.name);
     }
   }
   const auto check = [&](const Section& at, const std::string& key) {
-    if (table_by_option.contains(key) && std::ranges::count(known, key) == 0) {
+    if (table_by_option.contains(key) && !std::ranges::contains(known, key)) {
       at.fail(fmt::format("unknown key. Did you mean `{}.{}`?", table_by_option.at(key), key));
     }
     check_name(at, key, known, "key");
@@ -108,8 +108,7 @@ void check_code_reaches_workers(const Section& root, const Settings& settings) {
   for (const auto& [path, entries] : settings.entries_used()) {
     for (const Entry* entry : entries) {
       const std::string& checksum = entry->code_checksum;
-      if (checksum.empty() ||
-          std::ranges::count(loaded_plug_ins(), checksum, &PlugIn::checksum) > 0)
+      if (checksum.empty() || std::ranges::contains(loaded_plug_ins(), checksum, &PlugIn::checksum))
         continue;
       Section place = root;
       for (const std::string& key : path) place = place[key];
@@ -128,7 +127,7 @@ std::unique_ptr<Simulation> prepare_point(const World& world, Settings& settings
     settings.section("environment")["type"].expected(
         fmt::format("a {} environment, as at the first point", world.name));
   }
-  if (std::ranges::count(world.tables, "analysis", &World::Table::name) == 0) {
+  if (!std::ranges::contains(world.tables, "analysis", &World::Table::name)) {
     settings.options<AnalysisOptions>("analysis");
   }
   return world.prepare(settings);

@@ -19,7 +19,7 @@ class Holdings {
     for (std::size_t policy = 0; policy < policies_.size(); ++policy) {
       const std::string& name = study.policies()[policy];
       const auto found = std::ranges::find(stored.policies(), name);
-      if (found != stored.policies().end() && std::ranges::count(redo, name) == 0) {
+      if (found != stored.policies().end() && !std::ranges::contains(redo, name)) {
         policies_[policy] = found - stored.policies().begin();
       }
     }

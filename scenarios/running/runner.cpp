@@ -114,7 +114,7 @@ std::size_t run_jobs(const Study& study, std::vector<Job> jobs, const RunOptions
 RunSummary run_study(const Study& study, const RunOptions& options) {
   Catalog catalog = study.catalog();
   for (const std::string& name : options.redo) {
-    if (std::ranges::count(catalog.policies(), name) > 0) continue;
+    if (std::ranges::contains(catalog.policies(), name)) continue;
     throw InputError(
         fmt::format("--redo: unknown policy `{}`. {}", name, suggestion(name, catalog.policies())));
   }

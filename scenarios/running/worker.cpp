@@ -7,10 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "scenarios/loading/installation.hpp"
 #include "scenarios/loading/plug_ins.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/system/installation.hpp"
 
 namespace sortie {
 namespace {
@@ -86,11 +86,8 @@ void answer(const Study& study, const Value& request, Engine& engine) try {
   };
   std::optional<Trace> trace;
   if (!request["trace_limit"].is_null()) {
-    trace.emplace(
-        [](Value event) {
-          reply({{"event", std::move(event)}});
-        },
-        number("trace_limit") == no_limit ? Trace::unlimited : number("trace_limit"));
+    trace.emplace([](Value event) { reply({{"event", std::move(event)}}); },
+                  number("trace_limit") == no_limit ? Trace::unlimited : number("trace_limit"));
   }
   MissionRows rows(study.catalog().tables.size());
   study.at(number("point"))

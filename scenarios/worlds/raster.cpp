@@ -97,6 +97,12 @@ class RasterSimulation final : public Simulation {
           "cannot be varied without environment.file_dwell, since the raster's counts then stand "
           "for a long dwell of any length. Set file_dwell to the time that they took");
     }
+    // Every sweep point must have the same columns, and another file may have ids.
+    setup_.lists_ids = !raster->ids.empty();
+    for (const char* key : {"type", "file", "sheet", "dataset", "id_column", "exclude", "channels",
+                            "channel_names", "bin"}) {
+      setup_.lists_ids |= settings.varies(fmt::format("environment.{}", key));
+    }
     has_one_channel_ = raster->channels.size() == 1;
     setup_.targets = read_targets(settings.section("targets"), raster->channels);
     const RasterBriefing briefing = brief(setup_.scan, *raster, {{}, Purpose("check")});

@@ -34,7 +34,7 @@ struct Axis {
   }
 };
 
-std::vector<double> distinct(const Raster& raster, double Position::*coordinate) {
+std::vector<double> distinct(const Raster& raster, double Position::* coordinate) {
   std::vector<double> values;
   values.reserve(raster.positions.size());
   for (const Position& position : raster.positions) values.push_back(position.*coordinate);

@@ -57,13 +57,15 @@ class RasterSimulator final : public Simulator {
     for (const TargetMap& map : target_maps_) map.score(record, row);
   }
 
-  static void list_picks(const RasterRecord& record, std::vector<double>& rows) {
+  void list_picks(const RasterRecord& record, std::vector<double>& rows) const {
+    const std::vector<double>& ids = record.raster().ids;
     const std::vector<Position>& positions = record.raster().positions;
     double order = 0;
     for (const Pick& pick : record.picks) {
       const Position at = positions.empty() ? Position{missing, missing} : positions[pick.point];
       rows.insert(rows.end(), {++order, static_cast<double>(pick.point), at.x, at.y,
                                to_seconds(pick.time), pick.forced ? 1.0 : 0.0});
+      if (setup_.lists_ids) rows.push_back(ids.empty() ? missing : ids[pick.point]);
     }
   }
 
@@ -79,9 +81,9 @@ class RasterSimulator final : public Simulator {
 std::vector<TableLayout> raster_tables(const RasterSetup& setup) {
   std::vector<Column> metrics = setup.scorecard.columns();
   for (Column& column : target_columns(setup.targets)) metrics.push_back(std::move(column));
-  return {{"missions", metrics},
-          checkpoint_table("samples", metrics),
-          {"picks", {{"order"}, {"point"}, {"x"}, {"y"}, {"time", "s"}, {"forced"}}}};
+  std::vector<Column> pick{{"order"}, {"point"}, {"x"}, {"y"}, {"time", "s"}, {"forced"}};
+  if (setup.lists_ids) pick.push_back({"id"});
+  return {{"missions", metrics}, checkpoint_table("samples", metrics), {"picks", pick}};
 }
 
 std::unique_ptr<Simulator> make_raster_simulator(const RasterSetup& setup) {

@@ -26,6 +26,7 @@ struct RasterSetup {
   std::vector<Policy> policies;
   std::vector<Target> targets;
   std::vector<std::size_t> checkpoints;  ///< Sample counts.
+  bool lists_ids = false;                ///< Whether the picks have a column for them.
   Scorecard<RasterRecord> scorecard;
 };
 

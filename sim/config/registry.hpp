@@ -35,7 +35,8 @@ enum class Role {
   world,
   figures,
   conformance_cases,
-  scenario_template
+  scenario_template,
+  format
 };
 
 struct Entry {
@@ -45,11 +46,10 @@ struct Entry {
 
   /// For the roles that have no options, and so stand for one object.
   template <class Object>
-  static Entry holding(Role role, std::string family, About about, Object object) {
-    return {.role = role,
-            .family = std::move(family),
-            .about = std::move(about),
-            .object = std::make_shared<const Object>(std::move(object))};
+  static Entry holding(Role role, const std::string& family, const About& about, Object object) {
+    Entry entry{role, family, about};
+    entry.object = std::make_shared<const Object>(std::move(object));
+    return entry;
   }
   /// Requires the type that it holds.
   template <class Object>

@@ -10,6 +10,7 @@ namespace {
 /// Each rover has an overview, or none has.
 void run_fleet(const Expedition& expedition, Fleet& fleet, std::span<RoverOverview> overviews) {
   std::vector<Engine::Actor> actors;
+  actors.reserve(fleet.plan.rovers());
   for (std::uint32_t index = 0; index < fleet.plan.rovers(); ++index) {
     actors.emplace_back([&, index] {
       Rover rover(fleet, index, overviews.empty() ? nullptr : &overviews[index]);

@@ -29,7 +29,10 @@ Value thinned_map(const TerrainEnvironment& map, Trial trial) {
     }
     rows.emplace_back(std::move(labels));
   }
-  return Value::Table{{"x", places(grid.x)}, {"y", places(grid.y)}, {"labels", std::move(rows)}};
+  return Value::Table{{"x", places(grid.x)},
+                      {"y", places(grid.y)},
+                      {"is_image", grid.is_image},
+                      {"labels", std::move(rows)}};
 }
 
 void add_place(const MapGrid& grid, MapCell cell, Value::List& places) {

@@ -38,6 +38,7 @@ struct MapGrid {
 
   Axis x;
   Axis y;
+  bool is_image = false;  ///< Its y is the row, which runs down the page.
 
   std::size_t cells() const { return static_cast<std::size_t>(x.cells) * y.cells; }
   /// The cell whose centre is nearest; nothing outside the grid.

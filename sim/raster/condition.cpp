@@ -178,6 +178,8 @@ void Condition::check(const Section& place, std::span<const std::string> channel
   }
 }
 
+std::span<const std::size_t> Condition::channels() const { return program_->words.channels; }
+
 double Condition::grade(Spectrum spectrum) {
   for (std::size_t v = 0; v < program_->variables.size(); ++v) {
     program_->variables[v] = spectrum[program_->words.channels[v]];

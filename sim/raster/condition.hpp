@@ -25,6 +25,9 @@ class Condition {
   /// Fails through `place` unless it holds the text of a condition on these channels.
   static void check(const Section& place, std::span<const std::string> channels);
 
+  /// The places of those that it reads.
+  std::span<const std::size_t> channels() const;
+
   /// From −1 to 1, and never 0.
   double grade(Spectrum spectrum);
   bool holds(Spectrum spectrum) { return grade(spectrum) > 0; }

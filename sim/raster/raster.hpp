@@ -38,9 +38,10 @@ struct Raster {
   std::vector<std::string> channels;
   std::vector<double> counts;       ///< Point after point, in scan order.
   std::vector<Position> positions;  ///< One per point, or none.
-  std::string position_unit = {};   ///< "mm" or "pixel"; empty if unknown.
+  std::string position_unit = {};   ///< Such as "mm"; empty if unknown. With "pixel", y runs down.
   /// How long the counts took. Without it they stand for a long dwell, however long.
   std::optional<Ticks> file_dwell = {};
+  std::vector<double> ids = {};  ///< The file's own number for each point, such as a PMC; or none.
 
   std::size_t points() const { return counts.size() / channels.size(); }
   Spectra spectra() const { return {counts, channels.size()}; }

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from tests.benchmarks.timing import cpu_seconds, print_table, sortie
+from tests.benchmarks.timing import cost_of, cpu_seconds, print_table, sortie
 
 ELEMENTS = ["Mg", "Al", "Si", "S", "Cl", "Ca", "Ti", "Mn", "Fe"]
 RASTER = """
@@ -57,7 +57,9 @@ def matrices(path: Path, points: int) -> Callable[[], object]:
 
 def point_table(path: Path, points: int) -> Callable[[], object]:
     header = ",".join(["x", "y", *ELEMENTS])
-    np.savetxt(path, counts(points, 11) / 10, "%.1f", ",", header=header, comments="")
+    places = np.random.default_rng(1).permutation(points)
+    values = np.c_[places % 500, places // 500, counts(points, 9) / 10]
+    np.savetxt(path, values, "%.1f", ",", header=header, comments="")
     return partial(np.loadtxt, path, delimiter=",", skiprows=1)
 
 
@@ -122,7 +124,39 @@ def rows(scratch: Path) -> Iterator[list[str]]:
             yield compare(f"{name}, {points:,} points", data, write(data, points), scratch)
 
 
+def cube_row(name: str, driver: str, kind: str, scratch: Path) -> list[str]:
+    """GDAL reads the values as stored, and as Sortie holds them: doubles, point by point."""
+    from osgeo import gdal, gdal_array
+
+    shape = (500_000_000 // np.dtype(kind).itemsize // 800_000, 800, 1000)
+    values = np.random.default_rng(1).integers(100, 9000, shape, "u2").astype(kind)
+    path = str(scratch / "cube.img")
+    driver, *options = driver.split()
+    gdal.GetDriverByName(driver).CreateCopy(
+        path, gdal_array.OpenArray(values), options=options
+    ).FlushCache()
+    scenario = scratch / "study.toml"
+    scenario.write_text(f"{RASTER}file = {json.dumps(path)}\n")
+    ours, megabytes = min(cost_of("check", scenario) for _ in range(3))
+    as_stored = cpu_seconds(lambda: gdal.Open(path).ReadAsArray())
+    as_held = cpu_seconds(
+        lambda: gdal.Open(path).ReadAsArray(buf_type=gdal.GDT_Float64, interleave="pixel")
+    )
+    ratios = (ours / as_held, ours / as_stored, megabytes * 2**20 / (8 * values.size))
+    return [name, f"{ours:.2f}", *(f"{ratio:.2f}×" for ratio in ratios)]
+
+
+CUBES = [
+    ("GeoTIFF of float32, by pixel", "GTiff INTERLEAVE=PIXEL", "f4"),
+    ("GeoTIFF of float64, by band", "GTiff INTERLEAVE=BAND", "f8"),
+    ("ENVI of float32, by band", "ENVI INTERLEAVE=BSQ", "f4"),
+    ("ENVI of uint16, by line", "ENVI INTERLEAVE=BIL", "u2"),
+]
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         header = ["file", "whole `sortie check`, ms", "NumPy's reading alone, ms", "speed-up"]
         print_table(header, rows(Path(scratch)))
+        header = ["500 MB cube", "`check`, s", "of GDAL's read as doubles", "as stored", "memory"]
+        print_table(header, (cube_row(*cube, Path(scratch)) for cube in CUBES))

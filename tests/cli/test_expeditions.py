@@ -347,7 +347,7 @@ def test_settings_that_do_not_fit_together_are_refused(sortie, scenario, setting
         (MAP + "13.7,8.1,b,1\n21.31,6.07,b,1\n", [], "regular grid"),
         ("x,y,class\n0,0,a\n1,0,b\n", [], "give `classes` and their `success`"),
         ("x,y,class,outcome\n0,0,a,1\n", [], "at least two cells"),
-        ("x,y,class,outcome\n0,0,,1\n", [], "at least two cells"),
+        ("x,y,class,outcome\n0,0,,1\n", [], "no row has both a class and an outcome"),
         ("east,y,class,outcome\n0,0,a,1\n", [], "x_column"),
     ],
 )

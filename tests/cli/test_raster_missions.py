@@ -127,7 +127,9 @@ AWKWARD = {
 )
 def test_awkward_rasters_give_finite_results(sortie, name, mode, policies):
     sortie.write("scan.csv", AWKWARD[name])
-    sortie.run(scenario(f"sample_budget = 8\nmode = '{mode}'", TABLE, policies))
+    sortie.run(
+        scenario(f"sample_budget = 8\nmode = '{mode}'", TABLE + "\nrepeats = 'keep'", policies)
+    )
     rows = sortie.rows()
     assert len(rows) == 3 * len(policies.split())
     assert all(math.isfinite(float(row[metric])) for row in rows for metric in METRICS)

@@ -15,7 +15,7 @@ using Names = std::set<std::string>;
 /// The checks that P fails. It is registered only meanwhile.
 template <class P>
 Names failed_checks() {
-  const RegisterPolicy<P> registration({"broken", ""});
+  const RegisterPolicy<P> registered({"broken", ""});
   const Entry entry = Registry::instance().entries().back();
   Registry::instance().entries().pop_back();
   Names names;

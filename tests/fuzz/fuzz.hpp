@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "environments/formats/load_scan.hpp"
+#include "environments/raster/scans/load_scan.hpp"
 #include "sim/config/errors.hpp"
 
 namespace sortie::fuzz {
@@ -28,12 +28,15 @@ int tolerate_refusal(const std::uint8_t* data, std::size_t size, const Read& rea
 
 inline bool is_count(double value) { return std::isfinite(value) && value >= 0; }
 
+inline InputFiles no_files("");
+
 /// Cleans a scan, and checks that it is then a sound raster.
 inline Raster finish(LoadedScan scan) {
-  clean(scan, {});
+  clean(scan, {"scan", {}, no_files});
   const Raster& raster = scan.raster;
   require(raster.points() > 0 && raster.counts.size() == raster.points() * raster.channels.size());
   require(raster.positions.empty() || raster.positions.size() == raster.points());
+  require(raster.ids.empty() || raster.ids.size() == raster.points());
   require(std::ranges::all_of(raster.counts, is_count));
   return raster;
 }

@@ -2,7 +2,7 @@
 // spell out 4,096 columns, so @A, @B and @1 stand for all but the first and last of a row's.
 #include <boost/algorithm/string/replace.hpp>
 
-#include "environments/formats/pixl.hpp"
+#include "environments/raster/scans/pixl.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 namespace {
@@ -25,12 +25,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   return fuzz::tolerate_refusal(data, size, [](const std::string& text) {
     const std::size_t feed = std::min(text.find('\f'), text.size());
     const std::string second = text.substr(std::min(feed + 1, text.size()));
-    ScanRequest request;
+    ScanChoices choices;
     if (second.starts_with("Name"))
-      request.windows = read_windows(DelimitedText("windows", second));
-    LoadedScan scan =
-        read_text_scan(DelimitedText("product", expanded(text.substr(0, feed))), request);
-    if (second.starts_with("PMC")) join_positions(DelimitedText("positions", second), scan);
+      choices.windows = read_windows(DelimitedText("windows", second));
+    LoadedScan scan = read_text_scan(DelimitedText("product", expanded(text.substr(0, feed))),
+                                     {"product", choices, fuzz::no_files});
+    if (second.starts_with("PMC") && !scan.raster.ids.empty())
+      join_positions(DelimitedText("positions", second), scan);
     fuzz::finish(std::move(scan));
   });
 }

@@ -1,29 +1,30 @@
 // Surveys, class maps, and point tables through to binning and windows.
-#include "environments/formats/class_columns.hpp"
-#include "environments/formats/class_map.hpp"
-#include "environments/formats/pixl.hpp"
 #include "environments/raster/cropping.hpp"
+#include "environments/raster/scans/pixl.hpp"
+#include "environments/terrain/class_map.hpp"
 #include "tests/fuzz/fuzz.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace sortie;
-  fuzz::tolerate_refusal(data, size, [](const std::string& text) {
+  const Value keys = Value::Table{};
+  fuzz::tolerate_refusal(data, size, [&](const std::string& text) {
     Table table(DelimitedText("log", text), {"class", "outcome"});
-    const std::size_t labels = table.column("class");
-    const std::size_t outcomes = table.column("outcome");
-    for (ClassNames classes; table.next(); read_outcome(table, outcomes)) {
-      const std::size_t label = classes.read(table, labels);
-      fuzz::require(label < classes.names().size());
+    for (SiteRows rows(table, {}, {keys, ""}, true); rows.next();) {
+      fuzz::require(rows.label < rows.classes.names().size());
     }
   });
-  fuzz::tolerate_refusal(data, size, [](const std::string& text) {
-    Table table(DelimitedText("map", text), {"x", "y", "class"});
-    const ClassMap map =
-        read_class_map(table, {table.column("x"), table.column("y"), table.column("class"), {}});
-    fuzz::require(map.labels.size() == std::size_t{1} * map.grid.x.cells * map.grid.y.cells);
+  fuzz::tolerate_refusal(data, size, [&](const std::string& text) {
+    TerrainOptions options;
+    options.success.emplace();
+    const ClassMap map = read_class_map(DelimitedText("map", text), options, {keys, ""});
+    fuzz::require(map.labels.size() == map.grid.cells());
   });
   return fuzz::tolerate_refusal(data, size, [](const std::string& text) {
-    const Raster raster = fuzz::finish(read_text_scan(DelimitedText("table", text), {}));
+    ScanChoices choices;
+    if (text.size() % 3 == 0) choices.repeats = "mean";
+    if (text.contains("bin")) choices.channel_column = "bin";
+    const Raster raster = fuzz::finish(
+        read_text_scan(DelimitedText("table", text), {"table", choices, fuzz::no_files}));
     if (text.size() % 16 == 0) {
       const RandomWindows windows(raster, {2, 2});
       const std::size_t points = windows.draw({}).points();

@@ -54,6 +54,7 @@ TEST_CASE("many threads, stopped and resumed, store what one thread does") {
 TEST_CASE("the fibers of different threads share nothing") {
   std::vector<int> turns(4);
   std::vector<std::jthread> threads;
+  threads.reserve(turns.size());
   for (int& count : turns) {
     threads.emplace_back([&count] {
       FiberEngine engine;

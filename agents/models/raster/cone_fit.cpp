@@ -18,7 +18,11 @@ std::vector<std::size_t> draw_evenly(std::span<const double> weights, std::size_
   std::vector<std::size_t> drawn;
   double next = random.uniform() * step;
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    for (next -= weights[i]; next < 0 && drawn.size() < count; next += step) drawn.push_back(i);
+    next -= weights[i];
+    while (next < 0 && drawn.size() < count) {
+      drawn.push_back(i);
+      next += step;
+    }
   }
   return drawn;
 }

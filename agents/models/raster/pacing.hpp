@@ -69,7 +69,6 @@ class Pacer {
     double score;
     std::uint64_t tie_break;
 
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the 0 that this compares with.
     auto operator<=>(const Rank&) const = default;
   };
 

@@ -12,7 +12,7 @@
 namespace sortie {
 namespace {
 
-constexpr double edge = 10;
+constexpr double page_edge = 10;
 constexpr double line_height = 16;
 constexpr double column_gap = 20;
 constexpr double symbol_room = 16;
@@ -77,18 +77,18 @@ class Script {
         y_(settled_y(figure)) {
     is_slanted_ = needs_slant(figure.x, figure.panel_width);
     const double slanted_reach = is_slanted_ ? 0.72 * widest_tick(x_) : 0;
-    left_ = edge + std::max(slanted_reach, (y_.label.empty() ? 0 : 22) + widest_tick(y_) + 8);
+    left_ = page_edge + std::max(slanted_reach, (y_.label.empty() ? 0 : 22) + widest_tick(y_) + 8);
     span_ = static_cast<double>(figure.columns) * (figure.panel_width + column_gap) - column_gap;
-    width_ = std::ceil(left_ + std::max(span_, 360.0) + 2 * edge);
+    width_ = std::ceil(left_ + std::max(span_, 360.0) + 2 * page_edge);
 
     draw_legend();
     draw_colour_bar();
     const double top = depth_;
     draw_panels(22 + slanted_reach);
     const double middle = (top + depth_ - 22 - slanted_reach) / 2;
-    label(edge + 6, middle, fitted(y_.label, 2 * middle), "center rotate by 90");
-    label(left_ + span_ / 2, depth_ + 6, fitted(x_.label, span_ + 2 * edge), "center");
-    depth_ = std::ceil(depth_ + line_height + edge);
+    label(page_edge + 6, middle, fitted(y_.label, 2 * middle), "center rotate by 90");
+    label(left_ + span_ / 2, depth_ + 6, fitted(x_.label, span_ + 2 * page_edge), "center");
+    depth_ = std::ceil(depth_ + line_height + page_edge);
     add("unset border; unset tics; unset grid; unset logscale\nplot [0:1][0:1] -1\n");
   }
 
@@ -133,7 +133,7 @@ class Script {
     for (const LegendEntry& entry : figure_.legend) {
       const std::string text = fitted(entry.text, 300);
       const double room = symbol_room + text_width(text);
-      if (x > left_ && x + room > width_ - edge) {
+      if (x > left_ && x + room > width_ - page_edge) {
         x = left_;
         depth_ += line_height + 2;
       }
@@ -149,7 +149,7 @@ class Script {
     const ColourBar& bar = figure_.colour_bar;
     if (bar.colours.empty()) return;
     constexpr double length = 340;
-    label(left_, depth_ + 8, fitted(bar.label, width_ - left_ - edge));
+    label(left_, depth_ + 8, fitted(bar.label, width_ - left_ - page_edge));
     const double step = length / static_cast<double>(bar.colours.size());
     double x = left_;
     for (const Colour colour : bar.colours) {
@@ -269,7 +269,7 @@ class Script {
   double left_ = 0;   ///< Of the first column of panels.
   double span_ = 0;   ///< Of all the columns.
   double width_ = 0;  ///< Of the figure.
-  double depth_ = edge;
+  double depth_ = page_edge;
   std::string commands_;
 };
 

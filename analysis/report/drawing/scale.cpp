@@ -21,9 +21,10 @@ std::string tick_text(double value, int digits) {
 std::vector<Tick> log_ticks(double low, double high, double count) {
   const double decades = std::log10(high) - std::log10(low);
   if (decades < 1) return round_ticks(low, high, count);
-  std::vector<double> multiples{1};
-  if (decades * 2 <= count) multiples = {1, 3};
-  if (decades * 3 <= count) multiples = {1, 2, 5};
+  using Multiples = std::vector<double>;
+  const Multiples multiples = decades * 3 <= count   ? Multiples{1, 2, 5}
+                              : decades * 2 <= count ? Multiples{1, 3}
+                                                     : Multiples{1};
   std::vector<Tick> ticks;
   const auto stride = static_cast<int>(std::ceil(decades / count));
   for (auto power = static_cast<int>(std::floor(std::log10(low))); power <= std::log10(high);
@@ -37,7 +38,7 @@ std::vector<Tick> log_ticks(double low, double high, double count) {
 }
 
 /// Leaves a margin round the data, at the ends that are not given.
-void choose_ends(Scale& scale, const Figure& figure, double Spot::*first, double Spot::*second) {
+void choose_ends(Scale& scale, const Figure& figure, double Spot::* first, double Spot::* second) {
   double low = missing;
   double high = missing;
   const auto take_in = [&](double value) {

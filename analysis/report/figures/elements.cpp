@@ -23,8 +23,7 @@ std::string with_unit(const std::string& text, const std::string& unit) {
 std::string words_for(const Column& column) {
   if (!column.words.empty()) return column.words;
   std::string words = column.name;
-  std::ranges::replace_if(
-      words, [](char letter) { return letter == '_' || letter == '.'; }, ' ');
+  std::ranges::replace_if(words, [](char letter) { return letter == '_' || letter == '.'; }, ' ');
   return words;
 }
 

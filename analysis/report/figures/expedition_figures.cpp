@@ -30,14 +30,14 @@ struct Lane {
   const char* name;
   Colour colour;
 };
-constexpr std::array<Lane, 8> lanes{{{"drive", "drive", 0x9db4c6},
-                                     {"compute", "decide", 0x2f4858},
-                                     {"sample", "sample", 0xc9b27c},
-                                     {"raster", "raster scan", 0x6b8f71},
-                                     {"ground_wait", "wait for ground", 0x8c6d62},
-                                     {"storage_wait", "wait for room", 0xb8a9c9},
-                                     {"passes", "relay pass", 0x555555},
-                                     {"downlink", "downlink", 0xb03a00}}};
+constexpr std::array<Lane, 8> timeline_lanes{{{"drive", "drive", 0x9db4c6},
+                                              {"compute", "decide", 0x2f4858},
+                                              {"sample", "sample", 0xc9b27c},
+                                              {"raster", "raster scan", 0x6b8f71},
+                                              {"ground_wait", "wait for ground", 0x8c6d62},
+                                              {"storage_wait", "wait for room", 0xb8a9c9},
+                                              {"passes", "relay pass", 0x555555},
+                                              {"downlink", "downlink", 0xb03a00}}};
 constexpr std::size_t activity_lanes = 6;
 
 /// The unit that suits a mission of this length.
@@ -128,6 +128,7 @@ Figure map_figure(const Findings& findings, const Value& preview) {
       "map", "Routes and samples",
       "Trial 0. Each route starts at a triangle." + first_point_sentence(findings.catalog),
       map_scale("x", map["x"], columns), map_scale("y", map["y"], rows.size())};
+  figure.y.is_reversed = map["is_image"] == true;
   figure.data = {{"policy", "rover", "part", "x", "y"}};
   const Layer ground = picture_layer(figure.x, figure.y, columns, rows.size(),
                                      [&](std::size_t column, std::size_t row) {
@@ -216,7 +217,7 @@ Figure timeline_figure(const Findings& findings, const Value& preview, std::size
   };
   for (const Value& rover : rovers) figure.panels.push_back({{"rover " + rover["rover"].text()}});
   std::vector<std::string> names;
-  for (const Lane& lane : lanes) {
+  for (const Lane& lane : timeline_lanes) {
     bool is_used = false;
     for (std::size_t i = 0; i < rovers.size(); ++i) {
       const Value* found = shares_of(rovers[i], lane);
@@ -257,11 +258,12 @@ Figure fleet_progress_figure(const Findings& findings, const Value& preview) {
 
 Figure rover_time_figure(const Findings& findings) {
   std::vector<std::string> uses;
-  for (const Lane& lane : std::span(lanes).first(activity_lanes)) uses.emplace_back(lane.name);
+  for (const Lane& lane : std::span(timeline_lanes).first(activity_lanes))
+    uses.emplace_back(lane.name);
   Figure figure = time_figure(findings, uses, [&](std::size_t point, const MeanOf& mean) {
     const Value count = setting_at(findings.catalog, point, "rovers.count");
     std::vector<double> seconds;
-    for (const Lane& lane : std::span(lanes).first(activity_lanes)) {
+    for (const Lane& lane : std::span(timeline_lanes).first(activity_lanes)) {
       seconds.push_back(mean(std::string(lane.key) + "_time") /
                         (count.is_null() ? 1 : count.number()));
     }
@@ -271,7 +273,7 @@ Figure rover_time_figure(const Findings& findings) {
   return figure;
 }
 
-void add_figures(const Findings& findings, Gallery& gallery) {
+void add_expedition_figures(const Findings& findings, Gallery& gallery) {
   const Value preview = findings.store.preview();
   if (const std::size_t delivered = findings.catalog.metric_index("delivered_samples");
       delivered != findings.verdicts.front().metric) {
@@ -292,7 +294,7 @@ void add_figures(const Findings& findings, Gallery& gallery) {
   gallery.figures.push_back(rover_time_figure(findings));
 }
 
-const RegisterFigures registered("expedition", "missions", add_figures);
+const RegisterFigures registered("expedition", "missions", add_expedition_figures);
 
 }  // namespace
 }  // namespace sortie

@@ -48,7 +48,7 @@ Figure difference_figure(const Findings& findings, const Comparison& comparison,
                   baseline, comparison.conditions > 1 ? ", averaged over the study" : "",
                   direction_sentence(metric)),
       {fmt::format("difference in {} from {}", axis_label(metric), baseline)}};
-  if (std::ranges::count(comparison.levels, Standing::unsettled, &LevelResult::standing) > 0) {
+  if (std::ranges::contains(comparison.levels, Standing::unsettled, &LevelResult::standing)) {
     figure.caption += " A mean with no interval is unsettled.";
   }
   figure.x.rules = {0};

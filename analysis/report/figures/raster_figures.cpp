@@ -80,6 +80,7 @@ Figure picks_figure(const Findings& findings, const Value& preview) {
       {axis_label({"x", unit}), image["x_min"].number(), image["x_max"].number()},
       {axis_label({"y", unit}), image["y_min"].number(), image["y_max"].number()}};
   figure.x.has_grid = figure.y.has_grid = false;
+  figure.y.is_reversed = unit == "pixel";
   const Value::List& channels = image["channels"].list();
   for (std::size_t i = 0; i < distinct_channels(image); ++i) {
     const Colour shade = i + 1 < channel_colours.size() ? channel_colours.at(i) : 0xcfcfcf;
@@ -166,7 +167,7 @@ Figure stream_figure(const Findings& findings, double points) {
   return figure;
 }
 
-void add_figures(const Findings& findings, Gallery& gallery) {
+void add_raster_figures(const Findings& findings, Gallery& gallery) {
   const Catalog& catalog = findings.catalog;
   const Value preview = findings.store.preview();
   // It is the one metric that values the quick map, so a trade between dwells needs it.
@@ -205,7 +206,7 @@ void add_figures(const Findings& findings, Gallery& gallery) {
       }));
 }
 
-const RegisterFigures registered("raster", "missions", add_figures);
+const RegisterFigures registered("raster", "missions", add_raster_figures);
 
 }  // namespace
 }  // namespace sortie

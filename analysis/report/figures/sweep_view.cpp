@@ -77,7 +77,7 @@ SweepPanels::SweepPanels(const Catalog& catalog, const std::vector<std::size_t>&
                          std::size_t most) {
   const Grid& grid = catalog.grid();
   std::vector<std::size_t> axes = varying_axes(grid);
-  std::erase_if(axes, [&](std::size_t axis) { return std::ranges::count(plotted, axis) > 0; });
+  std::erase_if(axes, [&](std::size_t axis) { return std::ranges::contains(plotted, axis); });
   std::size_t count = 1;
   for (const std::size_t axis : axes) count *= grid.axes()[axis].values.size();
 

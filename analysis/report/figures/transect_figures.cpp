@@ -35,7 +35,7 @@ Figure change_figure(const Findings& findings, const Verdict& verdict, double be
   const std::size_t column = column_index(findings.catalog, "checkpoints", metric.name);
   const double width = 0.7 / static_cast<double>(findings.featured.size());
   Layer bars{Mark::boxes, {}};
-  Layer intervals{Mark::segments, {ink, {}, 0.8}};
+  Layer intervals{Mark::segments, {ink, Symbol::circle, 0.8}};
   double left = -0.35;
   for (const std::size_t policy : findings.featured) {
     std::array<Estimate, 2> errors;
@@ -130,7 +130,7 @@ Figure samples_figure(const Findings& findings, const Value& preview) {
   for (const std::size_t policy : findings.featured) {
     const Value events = findings.store.events({0, policy});
     if (events.is_null()) continue;
-    Layer marks{Mark::segments, {findings.style(policy).colour, {}, 0.8}};
+    Layer marks{Mark::segments, {findings.style(policy).colour, Symbol::circle, 0.8}};
     std::size_t shown = 0;
     for (const Value& event : events.list()) {
       if (event["event"].text() != "reading" || shown == most_each) continue;
@@ -159,7 +159,7 @@ Figure samples_figure(const Findings& findings, const Value& preview) {
   return figure;
 }
 
-void add_figures(const Findings& findings, Gallery& gallery) {
+void add_transect_figures(const Findings& findings, Gallery& gallery) {
   const Value preview = findings.store.preview();
   const Verdict& verdict = findings.verdicts.front();
   const std::vector<double> changes = numbers_in(preview["change_times"]);
@@ -198,7 +198,7 @@ void add_figures(const Findings& findings, Gallery& gallery) {
       }));
 }
 
-const RegisterFigures registered("transect", "missions", add_figures);
+const RegisterFigures registered("transect", "missions", add_transect_figures);
 
 }  // namespace
 }  // namespace sortie

@@ -130,6 +130,7 @@ void switch_to_thread_stack(const std::function<void()>& work) {
   Fiber::Thread::Errand errand{work, *thread.running};
   thread.errand = &errand;
   thread.root.resume();
+  thread.errand = nullptr;
   if (errand.failure) std::rethrow_exception(errand.failure);
 }
 

@@ -32,7 +32,7 @@ SimGridLink::Transfer SimGridLink::next_piece(std::uint32_t sender) const {
 void SimGridLink::launch() {
   for (Transfer& transfer : under_way_) {
     if (transfer.comm || transfer.left < 1) continue;
-    const auto units = static_cast<std::uint64_t>(transfer.left + 0.5);
+    const auto units = static_cast<std::uint64_t>(std::round(transfer.left));
     transfer.comm = s4u::Comm::sendto_async(hosts.from, hosts.to, units);
   }
 }
@@ -74,7 +74,7 @@ void SimGridLink::end_shortest() {
   // In units, since a late time has fewer digits to spare.
   counted_to_ = next_end();
   const auto place = under_way_.begin() + static_cast<std::ptrdiff_t>(shortest());
-  const Transfer ended = *place;
+  const Transfer ended = std::move(*place);
   under_way_.erase(place);
   for (Transfer& transfer : under_way_) transfer.left -= ended.left;
   if (ended.comm) {

@@ -34,6 +34,7 @@ Record run_mission(const Plan& plan, const Ground& ground, const PolicyMaker<Dri
     }
   };
   std::vector<Engine::Actor> actors;
+  actors.reserve(plan.drills);
   for (std::uint32_t drill = 0; drill < plan.drills; ++drill) {
     actors.emplace_back([&, drill] { work(drill); });
   }

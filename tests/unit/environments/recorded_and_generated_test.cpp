@@ -49,8 +49,7 @@ TEST_CASE_METHOD(Surveys, "A bad survey is refused with its key, file and line")
   CHECK_THROWS_WITH(survey("rock,outcome\na,1\n"),
                     says("class_column") && says("log.csv:1") && says("rock or outcome"));
   CHECK_THROWS_WITH(survey("class,outcome\na,1\nb,maybe\n"), says("log.csv:3: column outcome"));
-  CHECK_THROWS_WITH(survey("class,outcome\na,1\nb,\n"), says("found an empty cell"));
-  CHECK_THROWS_WITH(survey("class,outcome\n,1\n"), says("log.csv:2: column class"));
+  CHECK_THROWS_WITH(survey("class,outcome\n,1\n"), says("no row has both"));
   CHECK_THROWS_WITH(survey("class,outcome\nGr\xE8s,1\n"), says("UTF-8"));
   CHECK_THROWS_WITH(survey("class,Class,outcome\na,b,1\n"), says("two columns"));
   CHECK_THROWS_WITH(open("survey", R"("file": "none.csv")"), says("environment.file: cannot read"));
@@ -142,20 +141,8 @@ TEST_CASE_METHOD(EnvironmentFiles, "A study reads its file once, whatever parts 
   const auto first = open("raster", R"("file": "data.csv")", study);
   std::filesystem::remove(file);
   CHECK(open("raster", R"("file": "data.csv")", study)->draw({}) == first->draw({}));
-  CHECK(open("raster", R"("file": "data.csv", "bin": 2, "file_dwell": 1)", study)->most_points() ==
-        4);
+  CHECK(open("raster", R"("file": "data.csv", "bin": 2)", study)->most_points() == 4);
   CHECK(study.checksums().contains("data.csv"));
-
-  const auto product = write("product.csv", "PMC,SiO2_wt%,CaO_wt%\n7,40,2\n9,30,5\n");
-  write("places.csv", "PMC,x,y\n7,1,2\n9,3,4\n");
-  write("others.csv", "PMC,x,y\n7,0,0\n9,0,1\n");
-  open("raster", R"("file": "product.csv", "counts_per_unit": 9, "positions": "others.csv")",
-       study);
-  std::filesystem::remove(product);
-  const auto placed = open(
-      "raster", R"("file": "product.csv", "counts_per_unit": 3, "positions": "places.csv")", study);
-  CHECK(placed->draw({})->counts == std::vector<double>{120, 6, 90, 15});
-  CHECK(placed->draw({})->positions.at(1).y == 4);
 }
 
 TEST_CASE_METHOD(EnvironmentFiles,

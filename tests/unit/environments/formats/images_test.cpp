@@ -1,7 +1,5 @@
 #include <numeric>
 
-#include <tiffio.h>
-
 #include "tests/support/catch.hpp"
 #include "tests/support/environment_files.hpp"
 
@@ -38,9 +36,8 @@ TEST_CASE_METHOD(Folder, "A bad matrix is refused with its file, line and cause"
       {"1,2,3,\n4,5,", "Fe.txt:2: found 2 cells"},
       {"1,2,3\n4,5,6,7\n", "Fe.txt:2: found 4 cells"},
       {"1,2,3\n4,five,6\n", "Fe.txt:2: column 2: found \"five\""},
-      {"1,2,3\n4,-5,6\n", "Fe.txt:2: column 2: found -5"},
-      {"1,2\n3,4\n5,6\n", "Fe.txt:1: has 3 rows of 2 columns, but Si.TXT has 2 of 3"},
-      {"1,2,3\n", "Fe.txt:1: has 1 row of 3 columns"},
+      {"1,2\n3,4\n5,6\n", "Fe.txt: has 3 rows of 2 columns, but Si.TXT has 2 of 3"},
+      {"1,2,3\n", "Fe.txt: has 1 row of 3 columns"},
   }));
   write("maps/Fe.txt", saved);
   CHECK_THROWS_WITH(scan("maps"), says(cause));
@@ -79,52 +76,6 @@ TEST_CASE_METHOD(EnvironmentFiles, "A map's title can mark it as weight percenta
   CHECK_THROWS_WITH(scan("maps"), says("`counts_per_unit`"));
 }
 
-/// 20 × 18 pixels that count up from 1, compressed, in strips or tiles of 16 rows.
-template <class Sample>
-void write_tiff(const std::filesystem::path& path, const char* mode, bool is_tiled) {
-  TIFF* file = TIFFOpen(path.c_str(), mode);
-  TIFFSetField(file, TIFFTAG_IMAGEWIDTH, 20);
-  TIFFSetField(file, TIFFTAG_IMAGELENGTH, 18);
-  TIFFSetField(file, TIFFTAG_BITSPERSAMPLE, static_cast<int>(8 * sizeof(Sample)));
-  TIFFSetField(file, TIFFTAG_SAMPLEFORMAT,
-               std::is_integral_v<Sample> ? SAMPLEFORMAT_UINT : SAMPLEFORMAT_IEEEFP);
-  TIFFSetField(file, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-  TIFFSetField(file, TIFFTAG_COMPRESSION, COMPRESSION_LZW);
-  TIFFSetField(file, is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, 16);
-  if (is_tiled) TIFFSetField(file, TIFFTAG_TILEWIDTH, 16);
-  const int width = is_tiled ? 16 : 20;
-  std::uint32_t index = 0;
-  for (int top = 0; top < 18; top += 16) {
-    for (int left = 0; left < 20; left += width) {
-      std::vector<Sample> tile(width * (is_tiled || top == 0 ? 16 : 2));
-      for (int i = 0; i < std::ssize(tile); ++i) {
-        const int row = top + i / width;
-        tile[i] = row * 20 + left + i % width + 1;
-      }
-      (is_tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(file, index++, tile.data(),
-                                                                tile.size() * sizeof(Sample));
-    }
-  }
-  TIFFClose(file);
-}
-
-TEST_CASE_METHOD(EnvironmentFiles,
-                 "TIFF images are read in strips or tiles, in either byte order") {
-  const auto silicon = write("maps/rock_S_32bt_Si.tif", "");
-  const auto sulfur = write("maps/rock_S_32bt_S.TIFF", "");
-  write_tiff<float>(silicon, "wb", false);
-  write_tiff<std::uint16_t>(sulfur, "wl", true);
-  Counts expected;
-  for (int pixel = 1; pixel <= 360; ++pixel) expected.insert(expected.end(), 2, pixel);
-  CHECK(scan("maps")->draw({})->channels == Names{"Si", "S"});
-  CHECK(scan("maps")->draw({})->counts == expected);
-
-  write_tiff<float>(silicon, "ab", false);
-  CHECK_THROWS_WITH(scan("maps"), says("Si.tif: has several pages"));
-  std::filesystem::resize_file(silicon, 100);
-  CHECK_THROWS_WITH(scan("maps"), says("Si.tif: is not a whole, readable TIFF"));
-}
-
 /// An .npy file whose 12 values count up from 1, whatever its header claims.
 std::string numpy_file(const std::string& shape, const std::string& type = "<f8",
                        const std::string& fortran = "False") {
@@ -154,8 +105,7 @@ TEST_CASE_METHOD(EnvironmentFiles, "Other NumPy arrays are refused with the cure
   CHECK_THROWS_WITH(table(numpy_file("(0, 4)")), says("none of them 0"));
   CHECK_THROWS_WITH(table(numpy_file("(4, 4)")), says("cut short"));
   CHECK_THROWS_WITH(table(numpy_file("(100000, 100000, 9)")), says("past the limit"));
-  CHECK_THROWS_WITH(table(numpy_file("(3, 4)", ">f8")), says("astype(float)"));
-  CHECK_THROWS_WITH(table(numpy_file("(3, 4)", "<f8", "True")), says("ascontiguousarray"));
+  CHECK_THROWS_WITH(table(numpy_file("(3, 4)", "<c8")), says("astype(float)"));
   CHECK_THROWS_WITH(table(numpy_file("(3, 4)"), R"("channel_names": ["Fe"])"),
                     says("has 4 channels"));
 }

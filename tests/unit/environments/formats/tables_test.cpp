@@ -82,8 +82,7 @@ TEST_CASE_METHOD(EnvironmentFiles, "A bad table is refused with its file, line a
       {"red,green\nlots,2\n3,4\n", "data.csv:2: column red: found \"lots\""},
       {"red\n1\nlots\n3\n", "data.csv:3: column red"},
       {"Si,Fe\n1,inf\n", "data.csv:2: column Fe"},
-      {"Si,Fe\n1,-2\n", "data.csv:2: column Fe: found \"-2\", expected a count of 0 or more"},
-      {"Si,Fe\n1,1e300\n", "past the limit of 2^53"},
+      {"Si,Fe\n1,1e30\n", "past the limit of 2^53"},
       {"Si,Fe,note\n1,2,\"a\" b\n3,4,c\n5,6,\"d\"\n", "data.csv:2: a quote opens here"},
       {"Si,si\n1,2\n", "comes twice"},
       {"x,y,element,counts\n0,0,Si,5\n0,0,Fe,7\n", "one column per element"},
@@ -99,15 +98,16 @@ TEST_CASE_METHOD(EnvironmentFiles, "A bad table is refused with its file, line a
   CHECK_THROWS_WITH(table(saved), says(cause));
 }
 
-TEST_CASE_METHOD(EnvironmentFiles, "Ids, coordinates, errors and housekeeping are never channels") {
+TEST_CASE_METHOD(EnvironmentFiles,
+                 "Ids, coordinates, errors and housekeeping are channels only on request") {
   const std::string heading =
       GENERATE("PointID", "PMC", "Unnamed: 0", "z (mm)", "Stage Z", "Fe_err", "FeErr", "Fe ±",
                "Fe 2sigma", "LiveTime", "time_in_s", "temp_K", "total_counts", "Sample No.", "row");
   const std::string saved = fmt::format("x,y,red,green,{}\n0,0,1,2,3\n", heading);
   CAPTURE(heading);
   CHECK(table(saved)->draw({})->channels == Names{"red", "green"});
-  CHECK_THAT(description(table(saved)), says("): " + heading));
-  CHECK_THROWS_WITH(table(saved, R"("channels": [")" + heading + "\"]"), says("never channels"));
+  CHECK(table(saved)->draw({})->ids.empty() == description(table(saved)).contains("): " + heading));
+  CHECK(table(saved, R"("channels": [")" + heading + "\"]")->draw({})->counts == Counts{3});
 }
 
 TEST_CASE_METHOD(EnvironmentFiles, "Beside elements, other columns are channels only on request") {
@@ -162,7 +162,8 @@ TEST_CASE_METHOD(EnvironmentFiles, "Unmarked percentages of elements ask for cou
   std::string saved = "id,Si,Fe\n";
   for (int row = 0; row < 20; ++row) saved += fmt::format("{},{}.5,15\n", row, 20 + row);
   CHECK_THROWS_WITH(table(saved), says("`counts_per_unit`"));
-  CHECK(table(saved + "20,200,15\nStd. dev.,1,1\nMax,200,15\n")->draw({})->points() == 21);
+  for (int row = 20; row < 26; ++row) saved += fmt::format("{},200,15\n", row);
+  CHECK(table(saved + "Std. dev.,1,1\nMax,200,15\n")->draw({})->points() == 26);
 }
 
 TEST_CASE_METHOD(EnvironmentFiles, "PIQUANT's detectors are summed, and joined to positions") {
