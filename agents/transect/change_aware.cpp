@@ -5,6 +5,7 @@
 // and the printed reset keeps samples from before the change, which then alarm again.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "agents/models/transect/arrival_watch.hpp"
 #include "agents/transect/foraging.hpp"

@@ -1,6 +1,7 @@
 #include "scenarios/loading/swept_keys.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,7 @@
 #include "scenarios/conformance/conformance.hpp"
 
 #include <set>
+#include <utility>
 
 #include "sim/config/errors.hpp"
 #include "sim/raster/policy.hpp"

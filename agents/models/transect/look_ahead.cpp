@@ -1,6 +1,7 @@
 #include "agents/models/transect/look_ahead.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace sortie {
 namespace {

@@ -1,6 +1,7 @@
 // How a metric changes over a sweep: lines with bands for one key, maps for two, panels for more.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/core.h>
 

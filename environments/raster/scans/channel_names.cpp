@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -41,7 +42,7 @@ constexpr std::string_view housekeeping_words =
     " dwell duration exposure temp temperature chisq chi iter res events triggers xperchan"
     " offset gain geom mcc detector filename file note comment comments flag quality unnamed"
     " scan sol voltage current distance standoff focus icr ocr video seq sequence elapsed"
-    " counter uid fid objectid utc clock pressure humidity hk total sum pixel t ev evstart"
+    " counter uid fid objectid utc clock pressure humidity hk total sum pixel t"
     " spectrum unit units z zpos height elevation altitude ";
 constexpr std::string_view loose_unit_words =
     " wtpc pct percent percentage kg conc fraction mass ug μg ng ";

@@ -110,12 +110,10 @@ void drop_unusable_points(LoadedScan& scan, std::vector<double>& totals,
     ++fates[fate];
   }
   totals.resize(fates[0]);
-  const std::size_t first_note = scan.notes.size();
   scan.leave_out(fates[1], "point", "a chosen channel is -1, NaN, empty or marked as missing");
   scan.leave_out(fates[2], "point", "zero in every channel (padding)");
   scan.leave_out(fates[3], "point", "x or y is missing");
-  if (totals.empty())
-    request.fail("no point is usable: " + listed(std::span(scan.notes).subspan(first_note), "and"));
+  if (totals.empty()) request.fail("no point is usable: " + listed(scan.notes, "and"));
   if (totals.size() < is_kept.size()) scan.keep_points(is_kept);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "sim/kernel/fibers/fair_link.hpp"
 #include "sim/kernel/fibers/fiber.hpp"
