@@ -42,7 +42,7 @@ class Matrix final : public GridFile {
       for (const std::string_view cell : cells) title.append(cell).append(" ");
     }
     read_rows(text);
-    if (named_columns > 2 && named_columns >= width) {
+    if (named_columns > 2 && named_columns >= width && width > 1) {
       take_first_column();
     } else if (std::isnan(values_[0])) {
       take_coordinates();

@@ -101,6 +101,8 @@ def test_an_instruments_title_footer_and_scatter_peaks_are_no_data(files, sortie
 def test_a_missing_corner_does_not_make_labels(files, sortie):
     sortie.write("maps/Si.csv", ",500,600\n700,300,200\n900,400,100\n")
     assert len(files.read("maps")[1]) == 8
+    sortie.write("maps/Si.csv", ",a,b\n700\n900\n")
+    assert files.read("maps")[1].tolist() == [[700], [900]]
 
 
 def test_a_core_gets_its_report(files, sortie):

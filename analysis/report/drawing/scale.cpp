@@ -121,7 +121,7 @@ Scale settled_x(const Figure& figure) {
   Scale scale = figure.x;
   choose_ends(scale, figure, &Spot::x, &Spot::x2);
   complete_ticks(scale, std::max(3.0, figure.panel_width / 75));
-  const bool is_slanted = needs_slant(scale, figure.panel_width);
+  const bool is_slanted = !figure.x.ticks.empty() && needs_slant(scale, figure.panel_width);
   thin_ticks(scale, figure.panel_width, is_slanted ? 1.3 * tick_height : widest(scale.ticks) + 10);
   return scale;
 }

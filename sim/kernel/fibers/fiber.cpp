@@ -68,7 +68,7 @@ Fiber::Fiber(std::function<Fiber&()> body)
                 arrive(std::move(previous));
                 Fiber& next = body_();
                 has_ended_ = true;
-                next.announce_switch(false);
+                next.announce_switch();
                 return std::move(next.context_);
               }};
 }
@@ -77,6 +77,15 @@ Fiber::~Fiber() {
   if (stack_ == nullptr) return;
   context_ = {};
   thread_.stacks.give_back(stack_);
+#ifdef __SANITIZE_ADDRESS__
+  // It frees its copy of a fiber's frames as the fiber is left for good, but they are in use until
+  // after the last switch. So this pretends to visit the fiber once more.
+  decltype(sanitized_) own;
+  __sanitizer_start_switch_fiber(&own.state, sanitized_.bottom, sanitized_.size);
+  __sanitizer_finish_switch_fiber(sanitized_.state, &own.bottom, &own.size);
+  __sanitizer_start_switch_fiber(nullptr, own.bottom, own.size);
+  __sanitizer_finish_switch_fiber(own.state, nullptr, nullptr);
+#endif
 #ifdef __SANITIZE_THREAD__
   __tsan_destroy_fiber(sanitized_.state);
 #endif
@@ -84,11 +93,11 @@ Fiber::~Fiber() {
 
 Fiber& Fiber::current() { return *Thread::own().running; }
 
-void Fiber::announce_switch([[maybe_unused]] bool comes_back) {
+void Fiber::announce_switch() {
   thread_.previous = std::exchange(thread_.running, this);
 #ifdef __SANITIZE_ADDRESS__
-  __sanitizer_start_switch_fiber(comes_back ? &thread_.previous->sanitized_.state : nullptr,
-                                 sanitized_.bottom, sanitized_.size);
+  __sanitizer_start_switch_fiber(&thread_.previous->sanitized_.state, sanitized_.bottom,
+                                 sanitized_.size);
 #endif
 #ifdef __SANITIZE_THREAD__
   __tsan_switch_to_fiber(sanitized_.state, 0);
@@ -107,7 +116,7 @@ void Fiber::resume() {
   Thread& thread = thread_;
   Fiber& caller = *thread.running;
   for (Fiber* next = this; next != &caller;) {
-    next->announce_switch(true);
+    next->announce_switch();
     caller.arrive(std::move(next->context_).resume());
     if (thread.errand == nullptr) [[likely]]
       return;

@@ -36,7 +36,7 @@ class Fiber {
   struct Thread;
 
   explicit Fiber(Thread& thread);
-  void announce_switch(bool comes_back);
+  void announce_switch();
   void arrive(boost::context::fiber&& previous);
 
   Thread& thread_;
