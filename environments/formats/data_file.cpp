@@ -54,9 +54,9 @@ void FileOptions::declare_for_tables(Declarations& options) {
 
 void FileOptions::declare(Declarations& options) {
   declare_for_tables(options);
-  options.add(
-      "dataset", dataset,
-      "The array or group to read from HDF5 or netCDF, or a TIFF's page, where there are several.");
+  options.add("dataset", dataset,
+              "The array or group to read from HDF5 or netCDF, or a part's number, where there are "
+              "several.");
   options.add(
       "channel_axis", channel_axis,
       R"(The axis of an array that holds the channels: 0, 1, 2, "first", "last" or "none".)");

@@ -199,6 +199,13 @@ def test_several_arrays_ask_which(files, sortie):
     assert files.read("a.h5", dataset="maps/Fe", channel_axis="none")[1].shape == (20, 1)
 
 
+def test_a_pds4_label_with_two_arrays_asks_which(files, sortie):
+    write_grid(sortie.folder / "a.xml", "PDS4", CUBE)
+    write_grid(sortie.folder / "a.xml", "PDS4", CUBE + 1, options=["APPEND_SUBDATASET=YES"])
+    assert "Set `dataset`" in files.refusal("a.xml")
+    assert np.array_equal(files.read("a.xml", dataset="2")[1], POINTS + 1)
+
+
 def test_bands_have_their_names_and_units(files, sortie):
     names = ["Fe", "Si", "Fe error"]
     write_grid(sortie.folder / "a.img", "ENVI", CUBE, Description=names.__getitem__)

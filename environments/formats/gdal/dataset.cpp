@@ -59,7 +59,11 @@ void Dataset::turn_to(int page) {
   const unsigned kind = source.kind == GdalSource::image    ? GDAL_OF_RASTER
                         : source.kind == GdalSource::arrays ? GDAL_OF_MULTIDIM_RASTER
                                                             : GDAL_OF_VECTOR;
-  const std::string address = page > 0 ? fmt::format("GTIFF_DIR:{}:{}", page, name) : name;
+  std::string address = page > 0 ? fmt::format("GTIFF_DIR:{}:{}", page, name) : name;
+  if (dataset_ && source.driver != std::string_view("GTiff")) {
+    const std::string key = fmt::format("SUBDATASET_{}_NAME", page);
+    address = CSLFetchNameValueDef(dataset_->GetMetadata("SUBDATASETS"), key.c_str(), name.c_str());
+  }
   dataset_.reset(GDALDataset::Open(address.c_str(), kind | GDAL_OF_READONLY | GDAL_OF_VERBOSE_ERROR,
                                    drivers, nullptr, neighbours_of(name).List()));
   if (!dataset_) fail_as_damaged();

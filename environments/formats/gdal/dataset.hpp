@@ -27,7 +27,7 @@ class Dataset {
 
   GDALDataset* operator->() const { return dataset_.get(); }
 
-  /// Turns to another page of the same file.
+  /// Turns to another page of a TIFF, or array of a label.
   void turn_to(int page);
 
   /// With GDAL's last complaint.

@@ -56,16 +56,11 @@ class Image final : public GridFile {
     if (const std::optional<std::string>& wanted = file_.options.dataset) {
       int page = 0;
       std::from_chars(wanted->data(), wanted->data() + wanted->size(), page);
-      if (driver_ != "GTiff" || page < 1 || page > count) {
-        file_.fail(fmt::format("has no `dataset` {}. In a TIFF it is a page's number, from 1",
-                               shown(*wanted)));
+      if (page < 1 || page > count) {
+        file_.fail(fmt::format("has no `dataset` {}. Here it is a number from 1 to {}",
+                               shown(*wanted), count));
       }
       dataset_.turn_to(page);
-      return;
-    }
-    if (driver_ != "GTiff") {
-      if (count > 1)
-        notes.push_back(fmt::format("its label lists {} arrays, and the first is read", count));
       return;
     }
     if (imagej("images", count) != count) file_.fail("has fewer pages than ImageJ's header claims");
@@ -74,12 +69,12 @@ class Image final : public GridFile {
           parts.FetchNameValueDef(fmt::format("SUBDATASET_{}_DESC", page).c_str(), "(");
       return text.substr(text.find('('));
     };
-    bool is_stack = count == 1 || (dataset_->GetRasterCount() == 1 &&
+    bool is_stack = count == 1 || (driver_ == "GTiff" && dataset_->GetRasterCount() == 1 &&
                                    (imagej("channels", 1) == 1 || imagej("channels", 1) == count));
     for (int page = 2; is_stack && page <= count; ++page) is_stack = shape_of(page) == shape_of(1);
     if (!is_stack) {
       file_.fail(fmt::format(
-          "has {} pages that are not the channels of one image. Set `dataset` to one, as in \"1\"",
+          "has {} parts that are not the channels of one image. Set `dataset` to one, as in \"1\"",
           count));
     }
     pages_ = count;
