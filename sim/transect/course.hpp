@@ -95,7 +95,11 @@ class TransectCourse {
     recorder_.count_sample(site_);
     budget_.take_sample();
     if constexpr (traces) recorder_.trace_reading(clock_.now(), encounters_ - 1, site_, budget_);
-    return {class_id_, site_.success != 0};
+    // Braces would also zero the padding, with overlapping stores that stall the next load.
+    Outcome outcome;
+    outcome.class_id = class_id_;
+    outcome.success = site_.success != 0;
+    return outcome;
   }
 
   void log(const Alarm& alarm) { recorder_.log_alarm(clock_.now(), alarm); }
