@@ -94,8 +94,8 @@ def thread_rows(file: Path) -> Iterator[list[str]]:
     for name, scenario, trials in [
         ("transects", file, 100),
         ("rasters", ROOT / "scenarios/paper/raster_pool.toml", 10),
-        ("fleets", ROOT / "scenarios/examples/relay_fleet.toml", 100),
-        ("fleets, three modes", ROOT / "scenarios/examples/ground_in_the_loop.toml", 50),
+        ("fleets", ROOT / "scenarios/examples/relay_fleet.toml", 1000),
+        ("fleets, three modes", ROOT / "scenarios/examples/ground_in_the_loop.toml", 1000),
     ]:
         times = [[wall_seconds(scenario, trials, n) for n in (1, 2)] for _ in range(5)]
         one, two = (min(each[n] for each in times) for n in (0, 1))
