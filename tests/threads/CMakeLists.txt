@@ -4,6 +4,7 @@ set(patterns
     sim/*.cpp agents/transect/foraging.cpp agents/models/transect/lindley.cpp
     environments/class_lists.cpp environments/weighted_choice.cpp environments/transect/patchy*.cpp
     environments/formats/cell_text.cpp
+    analysis/statistics/design.cpp
     analysis/metrics/transect.cpp analysis/report/report_files.cpp analysis/store/*.cpp
     scenarios/loading/*.cpp scenarios/running/*.cpp scenarios/worlds/transect.cpp tests/support/*.cpp)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
