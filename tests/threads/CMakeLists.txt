@@ -19,3 +19,9 @@ sortie_warnings(sortie-thread-tests)
 target_compile_options(sortie-thread-tests PRIVATE -ffunction-sections -fdata-sections)
 target_link_options(sortie-thread-tests PRIVATE LINKER:--gc-sections)
 target_link_libraries(sortie-thread-tests PRIVATE sortie_internals ${catch_library})
+
+# These functions are entered on one fiber and left on another, which would unbalance the
+# sanitizer's record of calls. Their reads and writes are still checked.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/sim/kernel/fibers/fiber.cpp PROPERTIES
+                            COMPILE_OPTIONS --param=tsan-instrument-func-entry-exit=0
+                            SKIP_PRECOMPILE_HEADERS ON)
