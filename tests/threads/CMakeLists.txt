@@ -22,6 +22,8 @@ target_link_libraries(sortie-thread-tests PRIVATE sortie_internals ${catch_libra
 
 # These functions are entered on one fiber and left on another, which would unbalance the
 # sanitizer's record of calls. Their reads and writes are still checked.
-set_source_files_properties(${PROJECT_SOURCE_DIR}/sim/kernel/fibers/fiber.cpp PROPERTIES
-                            COMPILE_OPTIONS --param=tsan-instrument-func-entry-exit=0
-                            SKIP_PRECOMPILE_HEADERS ON)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/sim/kernel/fibers/fiber.cpp PROPERTIES
+                              COMPILE_OPTIONS --param=tsan-instrument-func-entry-exit=0
+                              SKIP_PRECOMPILE_HEADERS ON)
+endif()
