@@ -35,7 +35,7 @@ set(simulation_files ${FILES})
 list(FILTER simulation_files INCLUDE REGEX "^(sim|environments|analysis/metrics|scenarios/(loading|worlds))/")
 # These only start processes, draw or describe.
 list(FILTER simulation_files EXCLUDE REGEX
-     "^sim/system/|/(errors|overview|raster_image|raster_summary|reference|swept_keys)\\.")
+     "^sim/system/|/(errors|overview|map_picture|raster_image|raster_summary|reference|swept_keys)\\.")
 hash_files(simulation ${simulation_files})
 
 set(policy_files ${FILES})

@@ -10,7 +10,7 @@ function(split_by_heat sources hot cold)
          "^scenarios/(conformance|loading)/"
          "^scenarios/running/(replay|runner|shard_choice|worker)"
          "^scenarios/worlds/(expedition_|raster\\.)"
-         "^sim/(config/|system/|options|input_files|metric)"
+         "^sim/(config/|system/|options|input_files|metric|expedition/map_picture)"
          "_options\\.")
   set(others ${sources})
   list(FILTER others EXCLUDE REGEX ${runs_once})

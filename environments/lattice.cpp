@@ -7,8 +7,6 @@
 namespace sortie {
 namespace {
 
-using Coordinate = double Position::*;
-
 /// Rounded positions are a finer lattice's nodes, but leave nearly all of them empty.
 constexpr double most_nodes_per_point = 20;
 /// How far from its node a position may lie, in steps.

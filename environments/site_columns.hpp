@@ -9,6 +9,9 @@
 
 namespace sortie {
 
+/// What starts a spreadsheet's row of totals.
+constexpr const char* summary_words = " total totals sum mean average ";
+
 struct SiteOptions : FileOptions {
   std::string class_column = "class";
   std::string outcome_column = "outcome";

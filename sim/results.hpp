@@ -2,10 +2,13 @@
 #pragma once
 
 #include <limits>
+#include <map>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "sim/random.hpp"
 
 namespace sortie {
 
@@ -23,9 +26,11 @@ struct Column {
   bool needs_equal_samples = false;
   /// What a figure calls it. If empty, the name with spaces for underscores.
   std::string words = {};
+  /// Where it holds names: each by its `name_code`, which is the number that is stored.
+  std::map<double, std::string> names = {};
 
   Column in_words(std::string text) const {
-    return {name, unit, better, needs_equal_samples, std::move(text)};
+    return {name, unit, better, needs_equal_samples, std::move(text), names};
   }
 
   /// Wording makes no difference to what a column holds.
@@ -34,6 +39,11 @@ struct Column {
            needs_equal_samples == other.needs_equal_samples;
   }
 };
+
+/// The same in every study, so that it does not depend on which other names there are.
+inline double name_code(std::string_view name) {
+  return static_cast<double>(Purpose(name).hash() >> 12U);
+}
 
 /// Where a world has a metric of this name, a policy that takes none ranks last.
 constexpr const char* samples_metric = "samples";

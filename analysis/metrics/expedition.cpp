@@ -7,24 +7,30 @@ namespace sortie {
 namespace {
 
 using Record = ExpeditionRecord;
-using Measure = std::function<double(const Record&)>;
+using Score = std::function<double(const Record&)>;
 
 /// A transect metric, of what reached Earth. It is looked up late, when it has surely registered.
-Measure delivered(const char* name) {
+Score delivered(const char* name) {
   return [name](const Record& r) { return measure_of<TransectRecord>(name)(r.delivered.samples); };
 }
 
-Measure time_for(Activity activity) {
+Score time_for(Activity activity) {
   return [activity](const Record& r) { return to_seconds(r.time_use[activity]); };
 }
 
-Measure mean_of_stops(Totals Record::* totals, double StopResult::* score) {
+Score mean_of_stops(Totals Record::* totals, double StopResult::* score) {
   return [totals, score](const Record& record) {
     const std::vector<StopResult>& stops = (record.*totals).stops;
     double sum = 0;
     for (const StopResult& stop : stops) sum += stop.*score;
     return stops.empty() ? missing : sum / static_cast<double>(stops.size());
   };
+}
+
+double map_rmse(const Totals& totals) {
+  double sum = 0;
+  for (const MapError& error : totals.map_errors) sum += error.sd > 0 ? error.rmse / error.sd : 0;
+  return totals.map_errors.empty() ? missing : sum / static_cast<double>(totals.map_errors.size());
 }
 
 const RegisterMetric<Record> registered[] = {
@@ -85,6 +91,28 @@ const RegisterMetric<Record> registered[] = {
     {{"delivered_raster_error", "counts", Better::lower},
      "raster_error, of the scans that reached Earth.",
      mean_of_stops(&Record::delivered, &StopResult::reconstruction_error)},
+    {{"idle_time", "s"},
+     "Waiting because the policy said to, summed over rovers.",
+     time_for(Activity::idle)},
+    {{"distance", "m"},
+     "Driven, summed over rovers.",
+     [](const Record& r) { return r.time_use.metres; }},
+    {{"successes", "", Better::higher},
+     "Spots whose outcome was found to be yes.",
+     [](const Record& r) { return r.collected.successes; }},
+    {Column{"delivered_successes", "", Better::higher}.in_words("successes on Earth"),
+     "successes, of the samples that reached Earth.",
+     [](const Record& r) { return r.delivered.successes; }},
+    {{"science_value", "", Better::higher},
+     "rovers.finish_value, for each rover that ended at the finish.",
+     [](const Record& r) { return r.science_value; }},
+    {Column{"map_rmse", "", Better::lower}.in_words("relative map error"),
+     "The root-mean-square error of a hidden layer's map over the layer's standard deviation, "
+     "averaged over those layers. Each also has LAYER_rmse, in its own unit.",
+     [](const Record& r) { return map_rmse(r.collected); }},
+    {Column{"delivered_map_rmse", "", Better::lower}.in_words("relative map error on Earth"),
+     "map_rmse, of the readings that reached Earth. Each layer also has delivered_LAYER_rmse.",
+     [](const Record& r) { return map_rmse(r.delivered); }},
 };
 
 }  // namespace

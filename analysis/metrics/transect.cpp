@@ -10,6 +10,7 @@ namespace sortie {
 namespace {
 
 double hoeffding_error(const TransectRecord& record) {
+  if (record.truth.empty()) return missing;
   double sum = 0;
   for (std::size_t k = 0; k < record.truth.size(); ++k) {
     sum += record.weight(k) * relative_hoeffding_bound(record.samples_since_change[k]);
@@ -23,6 +24,7 @@ double relative_surprise(double p, double q) {
 }
 
 double kl_error(const TransectRecord& record) {
+  if (record.truth.empty()) return missing;
   double sum = 0;
   for (std::size_t k = 0; k < record.truth.size(); ++k) {
     const double truth = record.truth[k];
@@ -38,6 +40,7 @@ double blind_square_error(double truth) { return 1.0 / 12 + std::pow(truth - 0.5
 
 /// A class with no sample counts as a blind guess, so that a lucky prior wins nothing.
 double rmse(const TransectRecord& record) {
+  if (record.truth.empty()) return missing;
   double sum = 0;
   double weight = 0;
   for (std::size_t k = 0; k < record.truth.size(); ++k) {

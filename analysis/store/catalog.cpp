@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -52,6 +53,8 @@ Value from_columns(const std::vector<Column>& columns) {
                                    {"better", better_names.at(static_cast<int>(column.better))},
                                    {"needs_equal_samples", column.needs_equal_samples},
                                    {"words", column.words}});
+    if (column.names.empty()) continue;
+    list.back().field("names") = Value::list_of(std::views::values(column.names));
   }
   return list;
 }
@@ -64,6 +67,8 @@ std::vector<Column> to_columns(const Value& list) {
     columns.push_back({column["name"].text(), column["unit"].text(),
                        static_cast<Better>(better - better_names.begin()),
                        column["needs_equal_samples"].as<bool>(), to_label(column["words"])});
+    for (const std::string& name : to_texts(column["names"]))
+      columns.back().names.emplace(name_code(name), name);
   }
   return columns;
 }
@@ -92,6 +97,13 @@ Column Catalog::swept_key(std::size_t axis) const {
   const std::string& name = grid_.axes()[axis].name;
   const auto found = std::ranges::find(swept_keys, name, &Column::name);
   return found != swept_keys.end() ? *found : Column{name};
+}
+
+void Catalog::take_names(const std::vector<TableLayout>& alike) {
+  for (auto [own, other] : std::views::zip(tables, alike)) {
+    for (auto [column, source] : std::views::zip(own.columns, other.columns))
+      column.names.insert_range(source.names);
+  }
 }
 
 std::size_t Catalog::table_index(std::string_view name) const {

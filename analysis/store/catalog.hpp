@@ -47,6 +47,9 @@ class Catalog {
   /// An axis of the grid, as figures call it.
   Column swept_key(std::size_t axis) const;
 
+  /// Adds the names that the columns of equal tables hold.
+  void take_names(const std::vector<TableLayout>& alike);
+
   Value to_value() const;
   static Catalog from_value(const Value& value);
 

@@ -192,6 +192,7 @@ Catalog extend(const Catalog& stored, const Catalog& incoming, std::span<const s
   const Value asked = both.asked();
   both.set_scenario(united_scenario(before.scenario(), both.scenario()));
   both.asked_part = asked == both.scenario() ? Value() : asked;
+  both.take_names(stored.tables);
   both.inputs.insert(stored.inputs.begin(), stored.inputs.end());
   for (const auto& [name, code] : stored.policy_code) {
     if (std::ranges::contains(redo, name)) continue;

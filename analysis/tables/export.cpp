@@ -46,7 +46,13 @@ void export_stored(const Store& store, std::size_t table, RowSink& out) {
       for (std::size_t row = 0; row < block.rows(); ++row) {
         write_cell(catalog, cell, out);
         out.number(block.trial(row));
-        for (std::size_t c = 0; c < columns.size(); ++c) out.number(block.at(row, c));
+        for (std::size_t c = 0; c < columns.size(); ++c) {
+          if (columns[c].names.empty()) {
+            out.number(block.at(row, c));
+          } else {
+            out.text(columns[c].names.at(block.at(row, c)));
+          }
+        }
         out.end_row();
       }
     });

@@ -11,6 +11,7 @@
 #include "apps/cli/progress_bar.hpp"
 #include "apps/python/columns.hpp"
 #include "apps/python/policies.hpp"
+#include "apps/python/rover_policies.hpp"
 #include "scenarios/conformance/conformance.hpp"
 #include "scenarios/loading/plug_ins.hpp"
 #include "scenarios/running/replay.hpp"
@@ -225,6 +226,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("version") = version();
   module.attr("Situation") = situation_type();
   bind_random_stream(module);
+  bind_known_map(module);
 
   py::class_<Scenario>(module, "Scenario")
       .def(py::init([](const py::dict& tree) { return Scenario(to_value(tree), ""); }))

@@ -61,8 +61,12 @@ class PythonPolicy : public Interface {
   /// Asks for a decision or a choice. The situation is the last argument.
   template <class... Cue>
   py::object ask(const Situation& situation, const Cue&... cue) {
+    return ask_plainly(cue..., to_python(situation));
+  }
+  template <class... Arguments>
+  py::object ask_plainly(const Arguments&... arguments) {
     throw_if_interrupted();
-    return call(*ask_, cue..., to_python(situation));
+    return call(*ask_, arguments...);
   }
 
   void tell(py::handle subject, py::handle reading) { call(*learn_, subject, reading); }

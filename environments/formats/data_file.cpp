@@ -80,15 +80,14 @@ Decoded DataFile::decode() const {
 
 DelimitedText DataFile::rows() const {
   Decoded data = decode();
-  if (data.index() != 0)
-    fail("is " + std::get<1>(data)->description + ", but a table is needed here");
-  return std::get<0>(std::move(data));
+  if (const auto* grid = std::get_if<std::unique_ptr<GridFile>>(&data))
+    fail("is " + (*grid)->description + ", but a table is needed here");
+  return std::get<DelimitedText>(std::move(data));
 }
 
-std::unique_ptr<GridFile> DataFile::grid() const {
-  Decoded data = decode();
-  return data.index() == 0 ? read_matrix(std::get<0>(std::move(data)))
-                           : std::get<1>(std::move(data));
+std::unique_ptr<GridFile> as_grid(Decoded data) {
+  if (auto* text = std::get_if<DelimitedText>(&data)) return read_matrix(std::move(*text));
+  return std::get<std::unique_ptr<GridFile>>(std::move(data));
 }
 
 void DataFile::fail(std::string_view problem) const {

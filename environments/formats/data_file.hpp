@@ -30,6 +30,9 @@ struct FileOptions {
 /// Rows of cells, as a workbook's sheet also gives, or a grid.
 using Decoded = std::variant<DelimitedText, std::unique_ptr<GridFile>>;
 
+/// Rows are read as a matrix.
+std::unique_ptr<GridFile> as_grid(Decoded data);
+
 struct DataFile {
   std::filesystem::path path;
   const FileOptions& options;
@@ -40,8 +43,7 @@ struct DataFile {
   Decoded decode() const;
   /// Fails for a grid.
   DelimitedText rows() const;
-  /// Rows are read as a matrix.
-  std::unique_ptr<GridFile> grid() const;
+  std::unique_ptr<GridFile> grid() const { return as_grid(decode()); }
 
   /// Throws an InputError that reads "file: problem".
   [[noreturn]] void fail(std::string_view problem) const;

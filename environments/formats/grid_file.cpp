@@ -170,6 +170,16 @@ void GridFile::read(std::span<const std::size_t> chosen, std::span<double> value
   });
 }
 
+std::size_t GridFile::find_band(const std::string& wanted, std::string_view key) const {
+  const std::vector<std::string> names = band_names("band_");
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (folded(names[i]) == folded(wanted) || wanted == std::to_string(i + 1)) return i;
+  }
+  throw InputError(
+      fmt::format("no band is named {}. Set `{}` to a band's number, from 1, or its name: {}",
+                  shown(wanted), key, listed(names)));
+}
+
 std::vector<double> GridFile::read_band(std::size_t band) {
   std::vector<double> values(cells());
   read({&band, 1}, values);

@@ -36,6 +36,9 @@ class GridFile {
   /// Their own if those tell them all apart, and otherwise `prefix` and a number from 1.
   std::vector<std::string> band_names(std::string_view prefix) const;
 
+  /// By its name or its number from 1. Throws an InputError that tells how to set `key`.
+  std::size_t find_band(const std::string& wanted, std::string_view key) const;
+
   /// Writes those bands of one cell after another, row by row from the top. What is missing is NaN.
   virtual void read(std::span<const std::size_t> chosen, std::span<double> values);
   std::vector<double> read_band(std::size_t band);

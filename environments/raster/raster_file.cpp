@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "environments/formats/at_key.hpp"
+#include "environments/ranges.hpp"
 #include "environments/raster/cropping.hpp"
 #include "environments/raster/raster_summary.hpp"
 #include "environments/raster/scans/load_scan.hpp"
@@ -13,31 +14,11 @@
 namespace sortie {
 namespace {
 
-struct Crop {
-  std::vector<double> x;
-  std::vector<double> y;
-
-  void declare(Declarations& options) {
-    options.add("x", x, "The lowest and highest x to keep.");
-    options.add("y", y, "The lowest and highest y to keep.");
-  }
-
-  void check(const Section& table) const {
-    for (const auto& [key, ends] : {std::pair("x", &x), std::pair("y", &y)}) {
-      if (ends->empty() || (ends->size() == 2 && ends->front() <= ends->back())) continue;
-      table[key].expected("[lowest, highest]");
-    }
-  }
-
-  Position low() const { return {x.empty() ? -HUGE_VAL : x[0], y.empty() ? -HUGE_VAL : y[0]}; }
-  Position high() const { return {x.empty() ? HUGE_VAL : x[1], y.empty() ? HUGE_VAL : y[1]}; }
-};
-
 struct RasterOptions : ScanChoices {
   std::string file;
   Value element_windows;
   std::optional<Ticks> file_dwell;
-  std::optional<Crop> crop;
+  std::optional<Ranges> crop;
   std::size_t bin = 1;
   std::vector<double> random_window;
 

@@ -47,10 +47,6 @@ double around_one(double spread, RandomStream& random) {
   return 1 + spread * (first - random.uniform());
 }
 
-double distance(Position a, Position b) {
-  return std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
-}
-
 /// One crystal's expected counts: its phase's, each a little off.
 std::vector<double> crystal_spectrum(std::size_t phase, std::size_t channels, Trial trial,
                                      RandomStream& random) {

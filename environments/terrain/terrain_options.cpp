@@ -1,5 +1,7 @@
 #include "environments/terrain/terrain_options.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "environments/class_lists.hpp"
@@ -7,7 +9,6 @@
 #include "sim/expedition/terrain.hpp"
 
 namespace sortie {
-namespace {
 
 void refuse_any(const Section& table, std::initializer_list<const char*> keys, const char* why) {
   for (const char* key : keys) {
@@ -15,27 +16,15 @@ void refuse_any(const Section& table, std::initializer_list<const char*> keys, c
   }
 }
 
-}  // namespace
-
 void TerrainOptions::Region::declare(Declarations& options) {
-  options.add("x", x, "The least and greatest x of its cells. The whole width if not given.");
-  options.add("y", y, "The same for y.");
+  Ranges::declare(options);
   options.add("success", success, "Each class's success rate there.").required().between(0, 1);
-}
-
-void TerrainOptions::Region::check(const Section& table) const {
-  const auto check_range = [&](const char* key, const std::optional<std::vector<double>>& range) {
-    if (range && (range->size() != 2 || range->front() > range->back())) {
-      table[key].expected("[least, greatest]");
-    }
-  };
-  check_range("x", x);
-  check_range("y", y);
 }
 
 void TerrainOptions::declare(Declarations& options) {
   options.add("file", file,
-              "A grid, or a table with one row per cell. Without it, each trial's map is new.");
+              "Classes: a grid, or a table with one row per site. Without it, they are drawn for "
+              "each trial.");
   options.add("x_column", x_column, "The file's column of x.");
   options.add("y_column", y_column, "The file's column of y.");
   declare_columns(options);
@@ -64,21 +53,114 @@ void TerrainOptions::declare(Declarations& options) {
   options.add("success", success, "Each class's chance that a sample succeeds.").between(0, 1);
   options.add("region", region,
               "Rectangles with other rates, each as [[environment.region]]. The last one counts.");
+  options.add("classes_known", classes_known, "Rover policies may read the whole map of classes.");
+  options.add("elevation", elevation_table,
+              "A grid of heights, or a table with the keys of a layer. It is always known.");
+  options.add("elevation_unit", elevation_unit, "Else the file's own, or metres.")
+      .one_of({"m", "ft"});
+  options.add("elevation_trend", elevation_trend,
+              "The estimator follows the elevation, as it does the known layers.");
+  options
+      .add("layers", layer_tables, "Real values at each site, each as [environment.layers.NAME].")
+      .fields = describe_options<LayerOptions>();
+  options.add("position_unit", position_unit, "Of the coordinates, where the file does not say.")
+      .one_of({"m", "km", "ft"});
+  options.add("crop", crop, "The part to keep, in the map's coordinates, ends included.");
+  options.add("bin", bin, "Averages blocks of this many by this many cells.").between(1, 16384);
+  options
+      .add("random_window", random_window,
+           "[width, height] of a part drawn anew for each trial. The scenario's positions then "
+           "count from its first cell.")
+      .above(0);
 }
 
-void TerrainOptions::check(const Section& table) const {
-  if (file) {
-    refuse_any(table, {"width", "height", "patch_size", "cover"},
-               "is for a generated map, but `file` is given");
-  } else {
-    if (!width || !height || !success) {
-      table.fail("give `file`, or `width`, `height` and `success` to generate a map");
+std::vector<std::size_t> TerrainOptions::layer_columns(const std::string& from,
+                                                       const Table& table) const {
+  std::vector<std::size_t> columns;
+  const auto add = [&](const LayerOptions& layer) {
+    if (layer.file != from) return;
+    if (const auto found = table.find(layer.column.value_or(layer.name))) columns.push_back(*found);
+  };
+  if (elevation) add(*elevation);
+  std::ranges::for_each(layers, add);
+  return columns;
+}
+
+void TerrainOptions::read_layers(const Section& table) {
+  const auto read = [&](const Section& at, const std::string& name) {
+    LayerOptions layer;
+    if (at.value().is<std::string>()) {
+      layer.file = at.value().text();
+    } else {
+      layer = read_options<LayerOptions>(at);
     }
-    const std::size_t cells = static_cast<std::size_t>(*width) * *height;
-    if (cells < 2 || cells > most_map_cells) {
-      table["width"].fail(fmt::format("the map has {}, but must have from 2 to {}",
-                                      counted(cells, "cell"), counted(most_map_cells, "cell")));
-    }
+    layer.name = name;
+    if (!layer.is_read() || layer.file) return layer;
+    if (!file) at.fail("give `file`, `length_scale` or `coarsens`");
+    static_cast<FileOptions&>(layer) = *this;
+    layer.file = file;
+    return layer;
+  };
+  if (!elevation_table.is_null()) {
+    elevation = read(table["elevation"], "elevation");
+    refuse_any(table["elevation"], {"coarsens", "known", "unit"},
+               "does not apply to the elevation");
+  } else if (elevation_unit || elevation_trend) {
+    table[elevation_unit ? "elevation_unit" : "elevation_trend"].fail("needs an `elevation`");
+  }
+  if (layer_tables.is_null()) return;
+  if (!layer_tables.is<Value::Table>() || layer_tables.table().size() > 100) {
+    table["layers"].expected("up to 100 tables such as [environment.layers.iron]");
+  }
+  for (const auto& [name, value] : layer_tables.table()) {
+    const bool is_taken =
+        is_among(" map outcome rocks delivered ", name) || name.starts_with("delivered_");
+    if (is_taken || name.empty() ||
+        std::ranges::any_of(name, [](unsigned char c) { return c < ' '; }))
+      table["layers"][name].fail("a layer cannot have this name; give it another");
+    layers.push_back(read(table["layers"][name], name));
+  }
+  std::vector<std::string> sources;
+  for (const LayerOptions& layer : layers) {
+    if (!layer.coarsens) sources.push_back(layer.name);
+  }
+  for (const LayerOptions& layer : layers) {
+    if (!layer.coarsens || std::ranges::contains(sources, *layer.coarsens)) continue;
+    table["layers"][layer.name]["coarsens"].fail(
+        fmt::format("no layer from a file or `length_scale` is called `{}`. {}", *layer.coarsens,
+                    suggestion(*layer.coarsens, sources)));
+  }
+}
+
+void TerrainOptions::check_sites(const Section& table) const {
+  if (file)
+    refuse_any(table, {"patch_size", "cover"}, "is for a generated map, but `file` is given");
+  if (position_unit && cell_size)
+    table["cell_size"].fail("cannot be combined with `position_unit`");
+  if (random_window && random_window->size() != 2)
+    table["random_window"].expected("[width, height]");
+  if (file || (elevation && elevation->file) ||
+      std::ranges::any_of(layers, &LayerOptions::is_read)) {
+    return refuse_any(table, {"width", "height"}, "is for a generated map, but a `file` is given");
+  }
+  if (!width || !height || (!success && layers.empty())) {
+    table.fail("give `file`, or `width`, `height` and `success` or a layer to generate a map");
+  }
+  const std::size_t cells = static_cast<std::size_t>(*width) * *height;
+  if (cells < 2 || cells > most_map_cells) {
+    table["width"].fail(fmt::format("the map has {}, but must have from 2 to {}",
+                                    counted(cells, "cell"), counted(most_map_cells, "cell")));
+  }
+}
+
+void TerrainOptions::check(const Section& table) {
+  read_layers(table);
+  check_sites(table);
+  if (!file && !success) {
+    refuse_any(table, {"patch_size", "cover", "outcome"},
+               "needs classes: give `file` or `success`");
+    if (layers.empty())
+      table.fail("there is nothing to measure. Give a layer, `file` or `success`");
   }
   if (success && outcome) table["outcome"].fail("cannot be combined with `success`; keep one");
   if (!success) {

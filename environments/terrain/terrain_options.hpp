@@ -6,18 +6,17 @@
 #include <string>
 #include <vector>
 
+#include "environments/ranges.hpp"
 #include "environments/site_columns.hpp"
+#include "environments/terrain/layer_options.hpp"
 
 namespace sortie {
 
 struct TerrainOptions : SiteOptions {
-  struct Region {
-    std::optional<std::vector<double>> x;
-    std::optional<std::vector<double>> y;
+  struct Region : Ranges {
     std::vector<double> success;
 
     void declare(Declarations& options);
-    void check(const Section& table) const;
   };
 
   std::optional<std::string> file;
@@ -34,9 +33,33 @@ struct TerrainOptions : SiteOptions {
   std::optional<std::vector<std::string>> classes;
   std::optional<std::vector<double>> success;
   std::vector<Region> region;
+  bool classes_known = false;
+
+  std::optional<std::string> position_unit;
+  std::optional<std::string> elevation_unit;
+  bool elevation_trend = false;
+  std::optional<Ranges> crop;
+  std::int32_t bin = 1;
+  std::optional<std::vector<double>> random_window;
+
+  // `check` reads these from the two tables below.
+  std::optional<LayerOptions> elevation;
+  std::vector<LayerOptions> layers;
+  Value elevation_table;
+  Value layer_tables;
 
   void declare(Declarations& options);
-  void check(const Section& table) const;
+  void check(const Section& table);
+
+  /// Those of the table's columns that layers read from that file.
+  std::vector<std::size_t> layer_columns(const std::string& from, const Table& table) const;
+
+ private:
+  void read_layers(const Section& table);
+  void check_sites(const Section& table) const;
 };
+
+/// Fails at the first of the keys that the table has.
+void refuse_any(const Section& table, std::initializer_list<const char*> keys, const char* why);
 
 }  // namespace sortie

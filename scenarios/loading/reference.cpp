@@ -70,7 +70,11 @@ void add_option_rows(const std::vector<Option>& options, const std::string& pref
         option.default_value.is_null() ? "" : to_inline_toml(option.default_value);
     rows.push_back({prefix + option.name, option.is_required ? "required" : fallback,
                     option.allowed(), option.help});
-    add_option_rows(option.fields, prefix + option.name + (option.list_depth > 0 ? ".N." : "."),
+    add_option_rows(option.fields,
+                    prefix + option.name +
+                        (option.list_depth > 0                   ? ".N."
+                         : option.type == Option::Type::anything ? ".NAME."
+                                                                 : "."),
                     rows);
   }
 }

@@ -1,6 +1,7 @@
 #include "scenarios/loading/settings.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/core.h>
@@ -27,12 +28,12 @@ KeyPath child(KeyPath path, const std::string& key) {
 
 /// Says why `name` is no policy or environment of this family, and lists those that are.
 [[noreturn]] void refuse_type(const Section& at, const std::string& name, Role role,
-                              std::string_view family) {
-  const std::vector<std::string> names = Registry::instance().names(role, family);
+                              std::span<const std::string> families,
+                              std::span<const std::string> names) {
   const char* kind = role == Role::policy ? "policy" : "environment";
   if (const Entry* other = Registry::instance().find(role, name)) {
     at.fail(fmt::format("`{}` is a {} {}, but a {} {} is needed here: {}.", name, other->family,
-                        kind, family, kind, listed(names)));
+                        kind, listed(families), kind, listed(names)));
   }
   at.fail(fmt::format("there is no {} type `{}`. {} One of your own needs --plugin.", kind, name,
                       suggestion(name, names)));
@@ -66,7 +67,7 @@ std::uint64_t Settings::seed() {
 Section Settings::section(const std::string& name) { return form(subtree({name})).section; }
 
 const Entry& Settings::environment_entry() {
-  return entry(subtree({"environment"}), Role::environment, "");
+  return entry(subtree({"environment"}), Role::environment, std::array{std::string()});
 }
 
 Settings::Subtree& Settings::subtree(const KeyPath& path) {
@@ -99,15 +100,18 @@ Settings::Form& Settings::form(Subtree& subtree) {
   return subtree.forms.emplace(key, Form{std::move(value), section}).first->second;
 }
 
-const Entry& Settings::entry(Subtree& subtree, Role role, std::string_view family) {
+const Entry& Settings::entry(Subtree& subtree, Role role, std::span<const std::string> families) {
   Form& found = form(subtree);
-  if (found.entry != nullptr && (family.empty() || found.entry->family == family)) {
+  if (found.entry != nullptr &&
+      (families.front().empty() || std::ranges::contains(families, found.entry->family))) {
     return *found.entry;
   }
   if (!found.value->is<Value::Table>()) found.section.expected("a table");
   const Section type = found.section["type"];
   const bool is_named_by_table = subtree.path.front() == "policies" && type.value().is_null();
-  const std::vector<std::string> names = Registry::instance().names(role, family);
+  std::vector<std::string> names;
+  for (const std::string& family : families)
+    names.append_range(Registry::instance().names(role, family));
   if (!is_named_by_table && !type.value().is<std::string>()) type.expected(listed(names));
 
   std::string name = is_named_by_table ? subtree.path.back() : type.value().text();
@@ -115,17 +119,20 @@ const Entry& Settings::entry(Subtree& subtree, Role role, std::string_view famil
     const auto spelt =
         std::ranges::find_if(names, [&](auto& n) { return boost::iequals(n, name); });
     if (spelt == names.end())
-      refuse_type(is_named_by_table ? found.section : type, name, role, family);
+      refuse_type(is_named_by_table ? found.section : type, name, role, families, names);
     name = *spelt;
   }
   found.product = nullptr;
-  found.entry = Registry::instance().find(role, name, family);
+  found.entry = nullptr;
+  for (const std::string& family : families) {
+    if (found.entry == nullptr) found.entry = Registry::instance().find(role, name, family);
+  }
   return *found.entry;
 }
 
 std::shared_ptr<const Component> Settings::component(Subtree& subtree, Role role,
                                                      std::string_view family) {
-  const Entry& chosen = entry(subtree, role, family);
+  const Entry& chosen = entry(subtree, role, std::array{std::string(family)});
   Form& found = form(subtree);
   if (!found.product) {
     Value options = *found.value;

@@ -2,6 +2,7 @@
 // each form that the sweep gives it, however many points share that form.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <set>
@@ -69,6 +70,18 @@ class Settings {
     return configured;
   }
 
+  std::size_t policy_count() const { return policy_subtrees_.size(); }
+  /// For a world that runs several families: the first of them that has that policy's type.
+  const std::string& policy_family(std::size_t index, std::span<const std::string> families) {
+    return entry(*policy_subtrees_[index], Role::policy, families).family;
+  }
+  /// One of the scenario's policies.
+  template <class Interface>
+  ConfiguredPolicy<PolicyMaker<Interface>> policy(std::size_t index,
+                                                  const typename Interface::Briefing& briefing) {
+    return policy<Interface, PolicyMaker<Interface>>(*policy_subtrees_[index], briefing);
+  }
+
   /// A table elsewhere in the scenario that names a policy or an environment by its `type`.
   template <class Interface, class Maker = PolicyMaker<Interface>>
   ConfiguredPolicy<Maker> policy_at(const KeyPath& path,
@@ -83,6 +96,11 @@ class Settings {
 
   /// Whether a case or the sweep changes this key, such as "mission.long_dwell".
   bool varies(std::string_view key) const { return !sweep_.axes_touching(split_key(key)).empty(); }
+
+  /// Whether a case or the sweep sets this very key, and not just a table that holds it.
+  bool sets(const KeyPath& key) const {
+    return std::ranges::contains(sweep_.keys(), key, &Sweep::Override::path);
+  }
 
   /// The scenario, with the defaults of all that has been read filled in.
   Value resolved_scenario() const;
@@ -119,7 +137,8 @@ class Settings {
 
   Subtree& subtree(const KeyPath& path);
   Form& form(Subtree& subtree);
-  const Entry& entry(Subtree& subtree, Role role, std::string_view family);
+  /// An empty family stands for any.
+  const Entry& entry(Subtree& subtree, Role role, std::span<const std::string> families);
   std::shared_ptr<const Component> component(Subtree& subtree, Role role, std::string_view family);
   void note_resolved(Subtree& subtree, const Value& resolved);
 

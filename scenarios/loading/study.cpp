@@ -161,14 +161,15 @@ Study::Study(Scenario scenario, InputFiles::Checksums inputs) : scenario_(std::m
   check_top_level(root, sweep, world.name);
   for (std::size_t point = 0; point < grid.points(); ++point) {
     simulations_.push_back(prepare_point(world, settings, grid, point));
-    if (point == 0) catalog_.tables = simulations_.front()->tables();
-    if (simulations_.back()->tables() != catalog_.tables) {
+    const std::vector<TableLayout> tables = simulations_.back()->tables();
+    if (point == 0) catalog_.tables = tables;
+    if (tables != catalog_.tables) {
       root["cases"].fail(
           fmt::format("every point must give the same columns, but {} differs from {} at "
                       "{}",
-                      grid.label(point), grid.label(0),
-                      odd_column(simulations_.back()->tables(), catalog_.tables)));
+                      grid.label(point), grid.label(0), odd_column(tables, catalog_.tables)));
     }
+    catalog_.take_names(tables);
   }
   if (std::ranges::any_of(simulations_, [](auto& each) { return each->traits().needs_simgrid; })) {
     check_code_reaches_workers(root, settings);

@@ -1,78 +1,59 @@
-// Rovers on a map, with or without a relay: how their missions are run and scored, and what `check`
-// says of them.
+// Rovers on a map, with or without a relay: how their missions are run and scored.
 #include "sim/expedition/expedition.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
-#include <fmt/core.h>
-
-#include "scenarios/worlds/expedition_options.hpp"
+#include "scenarios/worlds/expedition_driving.hpp"
 #include "scenarios/worlds/expedition_plan.hpp"
-#include "scenarios/worlds/transect_scoring.hpp"
-#include "sim/config/errors.hpp"
+#include "scenarios/worlds/expedition_summary.hpp"
+#include "sim/expedition/map_picture.hpp"
 #include "sim/expedition/overview.hpp"
+#include "sim/expedition/policy_pilot.hpp"
 #include "sim/expedition/record.hpp"
+#include "sim/expedition/route_follower.hpp"
 #include "sim/raster/record.hpp"
 #include "sim/world.hpp"
 
 namespace sortie {
 namespace {
 
-std::string describe_rovers(const ExpeditionPlan& plan) {
-  std::int64_t cells = 0;
-  for (const std::vector<MapCell>& route : plan.routes) cells += count_steps(route);
-  const std::string routes = plan.routes.front().empty()
-                                 ? "roaming at random"
-                                 : fmt::format("on {} of route{}", counted(cells, "cell"),
-                                               plan.repeats_routes ? ", repeated" : "");
-  const Ticks along_x = plan.crossing(Terrain::unmapped)[Route::along_x];
-  const Ticks along_y = plan.crossing(Terrain::unmapped)[Route::along_y];
-  return fmt::format("{} {}; at rovers.speed a cell takes {}{}", counted(plan.rovers(), "rover"),
-                     routes, readable(along_x),
-                     along_x == along_y ? "" : " along x, and " + readable(along_y) + " along y");
-}
+constexpr std::size_t readings_table = alarms_table + 1;
 
-std::string describe_relay(const ExpeditionPlan& plan) {
-  if (!plan.relay) return "no relay: data reach Earth at once";
-  const Ticks last_useful = std::max(plan.deadline - plan.light_time(), Ticks(0));
-  Ticks in_view{0};
-  plan.relay->passes.each_before(last_useful,
-                                 [&](Interval pass) { in_view += pass.end - pass.start; });
-  if (in_view == Ticks(0))
-    return "nothing can reach Earth: no pass starts a light time before the deadline";
-  const std::string passes =
-      plan.relay->passes.from(Ticks(0)).end == never
-          ? "always in view"
-          : counted(plan.relay->passes.count_before(last_useful), "pass", "passes") + " in time";
-  const double bytes = to_seconds(in_view) * plan.relay->bandwidth;
-  return fmt::format("{}, {} in all: room for {:.4g} bytes, or {:.0f} samples", passes,
-                     readable(in_view), bytes,
-                     std::floor(bytes / static_cast<double>(plan.sample_bytes)));
-}
+struct ConfiguredFleet {
+  Purpose purpose;
+  FleetPolicy policy;
+
+  bool chooses_its_way() const {
+    return std::holds_alternative<std::shared_ptr<const PolicyMaker<RoverPolicy>>>(policy);
+  }
+};
 
 class ExpeditionSimulation final : public Simulation {
  public:
   explicit ExpeditionSimulation(Settings& settings)
       : seed(settings.seed()),
         plan(read_expedition_plan(settings)),
-        policies(settings.policies<TransectPolicy>(
-            brief_rover(plan, Route::along_x, {{}, Purpose("check")}))),
-        analysis_(settings.options<TransectAnalysis>("analysis")),
-        forces_simgrid_(settings.options<ExpeditionMission>("mission")->forces_simgrid()) {}
+        analysis(settings.options<ExpeditionAnalysis>("analysis")),
+        forces_simgrid_(settings.options<ExpeditionMission>("mission")->forces_simgrid()) {
+    Ground ground(plan);
+    ground.move_to({seed, 0});
+    check_starts(plan, ground, settings.section("rovers"));
+    while (fleets.size() < settings.policy_count()) fleets.push_back(read_fleet(settings, ground));
+    if (has_followers()) check_route_size(plan, settings.section("mission")["time_budget"]);
+  }
 
   Traits traits() const override {
-    // Hoeffding's bound counts samples, so it cannot see that they are finite, or all of one
-    // region.
-    const bool counts_suffice = !plan.map->is_recorded && plan.map->regions.empty();
-    Traits traits{
-        .needs_simgrid = forces_simgrid_,
-        .is_fixed_world = plan.map->is_recorded,
-        .verdict_metrics = {"delivered_rmse",
-                            counts_suffice ? "delivered_hoeffding_error" : "delivered_kl_error"},
-        .insists_on_metrics = !counts_suffice,
-        .is_one_mission = plan.map->is_recorded && !plan.survey && !plan.routes.front().empty(),
-        .environments = {plan.map.get()}};
+    const bool is_fixed = !plan.map->varies.values;
+    const bool has_noise = std::ranges::max(plan.instruments, {}, &Instrument::noise).noise > 0;
+    Traits traits{.needs_simgrid = forces_simgrid_,
+                  .is_fixed_world = is_fixed,
+                  .verdict_metrics = {},
+                  .is_one_mission = is_fixed && !has_noise && !plan.map->varies.elevation &&
+                                    !plan.survey && !plan.routes.front().empty() &&
+                                    std::ranges::none_of(fleets, &ConfiguredFleet::chooses_its_way),
+                  .environments = {plan.map.get()}};
+    choose_verdict(traits);
     if (plan.stops) traits.environments.push_back(plan.stops->environment.get());
     if (plan.stops && plan.stops->has_one_channel) {
       traits.unranked_metrics = {{"raster_error", one_channel_caveat},
@@ -82,68 +63,162 @@ class ExpeditionSimulation final : public Simulation {
   }
 
   std::vector<TableLayout> tables() const override {
-    std::vector<Column> columns = analysis_->scorecard.columns();
-    for (Column& column : scorecard_.columns()) columns.push_back(std::move(column));
-    return transect_tables(columns);
+    std::vector<Column> columns = analysis->scorecard.columns();
+    columns.append_range(scorecard_.columns());
+    for (const MapLayer& layer : plan.layers) {
+      if (layer.role != MapLayer::hidden) continue;
+      const Column error{layer.name + "_rmse", layer.unit, Better::lower};
+      columns.push_back(error.in_words("error in " + layer.name));
+      columns.push_back(error.in_words("error on Earth in " + layer.name));
+      columns.back().name.insert(0, "delivered_");
+    }
+    std::vector<TableLayout> tables = transect_tables(columns);
+    tables.push_back(readings_layout());
+    return tables;
   }
 
   std::vector<std::string> describe() const override {
-    std::vector<std::string> lines = plan.map->describe();
-    lines.push_back(describe_rovers(plan));
-    lines.push_back(describe_relay(plan));
-    if (!plan.stops) return lines;
-    lines.push_back(fmt::format("a raster stop takes up to {} and makes up to {}",
-                                readable(plan.stops->most_time()),
-                                counted(plan.stops->most_bytes(), "byte")));
-    for (std::string& line : plan.stops->environment->describe()) lines.push_back(std::move(line));
-    return lines;
+    Ground ground(plan);
+    ground.move_to({seed, 0});
+    return describe_expedition(plan, ground, has_followers());
   }
 
-  Value preview() const override { return expedition_preview(plan, {seed, 0}); }
+  Value preview() const override {
+    Ground ground(plan);
+    ground.move_to({seed, 0});
+    return expedition_preview(plan, ground);
+  }
 
   std::unique_ptr<Simulator> simulator() const override;
 
   void score(const ExpeditionRecord& record, std::vector<double>& row) const {
-    analysis_->scorecard.score(record.collected.samples, row);
+    analysis->scorecard.score(record.collected.samples, row);
     scorecard_.score(record, row);
+    for (std::size_t i = 0; i < record.collected.map_errors.size(); ++i) {
+      row.push_back(record.collected.map_errors[i].rmse);
+      row.push_back(record.delivered.map_errors[i].rmse);
+    }
   }
 
   std::uint64_t seed;
   ExpeditionPlan plan;
-  std::vector<ConfiguredPolicy<PolicyMaker<TransectPolicy>>> policies;
+  std::vector<ConfiguredFleet> fleets;
+  std::shared_ptr<const ExpeditionAnalysis> analysis;
 
  private:
-  std::shared_ptr<const TransectAnalysis> analysis_;
+  bool has_followers() const {
+    return !std::ranges::all_of(fleets, &ConfiguredFleet::chooses_its_way);
+  }
+
+  ConfiguredFleet read_fleet(Settings& settings, Ground& ground) const {
+    const std::size_t index = fleets.size();
+    const RandomStream random({}, Purpose("check"));
+    const std::array<std::string, 2> families{TransectPolicy::family, RoverPolicy::family};
+    if (settings.policy_family(index, families) == RoverPolicy::family) {
+      const auto chooser =
+          settings.policy<RoverPolicy>(index, brief_rover(plan, ground, 0, random));
+      return {chooser.purpose, chooser.maker};
+    }
+    if (plan.map->sites.is_scattered()) {
+      settings.section("environment")["file"].fail(
+          "the positions do not lie on a regular grid, or fill under a twentieth of it, so a "
+          "transect policy has no route to follow. For scattered points, use a rover policy such "
+          "as "
+          "`lawnmower`, or type = \"survey\"");
+    }
+    const auto follower =
+        settings.policy<TransectPolicy>(index, brief_follower(plan, along_x, random));
+    return {follower.purpose, follower.maker};
+  }
+
+  void choose_verdict(Traits& traits) const {
+    const auto reads_layers = [](const Instrument& each) { return !each.layers.empty(); };
+    const bool maps = std::ranges::any_of(plan.instruments, reads_layers) &&
+                      std::ranges::contains(plan.layers, MapLayer::hidden, &MapLayer::role);
+    if (maps) traits.verdict_metrics.emplace_back("delivered_map_rmse");
+    if (std::ranges::any_of(plan.instruments, &Instrument::reads_outcome))
+      traits.verdict_metrics.emplace_back("delivered_rmse");
+    // Hoeffding's bound counts samples, so it cannot see that they are finite, or all of one
+    // region.
+    const bool counts_suffice = !plan.map->is_recorded && plan.map->regions.empty();
+    traits.insists_on_metrics = maps || !counts_suffice;
+    if (maps) return;
+    traits.verdict_metrics.emplace_back(counts_suffice ? "delivered_hoeffding_error"
+                                                       : "delivered_kl_error");
+  }
+
+  TableLayout readings_layout() const {
+    Column instrument{"instrument"};
+    for (const Instrument& each : plan.instruments)
+      instrument.names[name_code(each.name)] = each.name;
+    Column layer{.name = "layer", .names = {{name_code("outcome"), "outcome"}}};
+    for (const MapLayer& each : plan.layers) layer.names[name_code(each.name)] = each.name;
+    return {"readings",
+            {{"rover"}, {"time", "s"}, {"x"}, {"y"}, instrument, layer, {"value"}, {"delivered"}}};
+  }
+
   Scorecard<ExpeditionRecord> scorecard_;
   bool forces_simgrid_;
 };
 
 class ExpeditionSimulator final : public Simulator {
  public:
-  explicit ExpeditionSimulator(const ExpeditionSimulation& simulation) : simulation_(simulation) {}
+  explicit ExpeditionSimulator(const ExpeditionSimulation& simulation)
+      : simulation_(simulation), plan_(simulation.plan), ground_(plan_), estimator_(plan_) {}
 
   void run(const Mission& mission, MissionRows& rows) override {
-    const ExpeditionPlan& plan = simulation_.plan;
-    const Trial trial{simulation_.seed, mission.trial};
-    if (!terrain_ || trial != trial_) terrain_ = plan.map->draw(trial);
-    trial_ = trial;
-    const auto& policy = simulation_.policies[mission.policy];
+    ground_.move_to({simulation_.seed, mission.trial});
+    estimator_.move_to(ground_.terrain());
+    const ConfiguredFleet& fleet = simulation_.fleets[mission.policy];
     const ExpeditionLog log = run_expedition(
-        {plan, trial, *terrain_, *policy.maker, policy.purpose, mission.engine, mission.trace});
+        {plan_, ground_, fleet.policy, fleet.purpose, mission.engine, mission.trace});
 
-    for (std::size_t i = 0; i < plan.checkpoints.size(); ++i) {
-      rows[checkpoints_table].push_back(to_seconds(plan.checkpoints[i]));
-      simulation_.score(make_record(plan, log, i), rows[checkpoints_table]);
+    const auto record_at = [&](std::size_t checkpoint) {
+      return make_record(plan_, ground_.terrain(), estimator_, log, checkpoint);
+    };
+    for (std::size_t i = 0; i < plan_.checkpoints.size(); ++i) {
+      rows[checkpoints_table].push_back(to_seconds(plan_.checkpoints[i]));
+      simulation_.score(record_at(i), rows[checkpoints_table]);
     }
-    const ExpeditionRecord record = make_record(plan, log, plan.checkpoints.size());
+    const ExpeditionRecord record = record_at(plan_.checkpoints.size());
     simulation_.score(record, rows[missions_table]);
     list_alarms(record.collected.samples, rows);
+    if (simulation_.analysis->keep_readings.value_or(plan_.names_instruments ||
+                                                     fleet.chooses_its_way())) {
+      list_readings(log, rows[readings_table]);
+    }
+    if (mission.trace != nullptr && !Tracer(mission.trace).wants_all() &&
+        !record.delivered.map_errors.empty()) {
+      Event event{plan_.deadline, "estimate"};
+      event.detail.field("maps") =
+          estimate_pictures(plan_, ground_.sites(), estimator_, record.delivered);
+      mission.trace->write(event.to_value());
+    }
   }
 
  private:
+  void list_readings(const ExpeditionLog& log, std::vector<double>& rows) const {
+    for (std::size_t rover = 0; rover < log.rovers.size(); ++rover) {
+      for (const Product& product : log.rovers[rover].products) {
+        if (product.kind != Product::sample) continue;
+        const Position at = ground_.sites().position(product.site);
+        const bool is_delivered = product.sent + plan_.light_time() <= plan_.deadline;
+        log.each_reading(plan_, rover, product, [&](const Reading& reading) {
+          const bool is_outcome = reading.layer == Reading::outcome;
+          rows.insert(rows.end(), {rover + 1.0, to_seconds(product.made), at.x, at.y,
+                                   name_code(plan_.instruments[product.instrument].name),
+                                   is_outcome ? name_code("outcome")
+                                              : name_code(plan_.layers[reading.layer].name),
+                                   reading.value, is_delivered ? 1.0 : 0.0});
+        });
+      }
+    }
+  }
+
   const ExpeditionSimulation& simulation_;
-  Trial trial_;
-  std::unique_ptr<Terrain> terrain_;
+  const ExpeditionPlan& plan_;
+  Ground ground_;
+  MapEstimator estimator_;
 };
 
 std::unique_ptr<Simulator> ExpeditionSimulation::simulator() const {
@@ -154,8 +229,10 @@ const RegisterWorld<ExpeditionSimulation> registered(
     {.name = TerrainEnvironment::family,
      .tables = {{"mission", "The deadline, samples and who decides.",
                  describe_options<ExpeditionMission>()},
-                {"rovers", "Their number, routes, processors and storage.",
+                {"rovers", "Their number, speeds, routes, processors and storage.",
                  describe_options<RoverOptions>()},
+                {"instruments", "What each rover measures with, each as [instruments.NAME].",
+                 describe_options<InstrumentOptions>()},
                 {"relay", "The link that all rovers share. Without it, data reach Earth at once.",
                  describe_options<RelayOptions>()},
                 {"ground", "The team on Earth, in the ground mode.",
@@ -163,7 +240,7 @@ const RegisterWorld<ExpeditionSimulation> registered(
                 {"stops", "Raster scans that follow some samples.",
                  describe_options<StopOptions>()},
                 {"analysis", "How missions are scored and compared.",
-                 describe_options<TransectAnalysis>()}},
+                 describe_options<ExpeditionAnalysis>()}},
      .ground = "map"});
 
 }  // namespace

@@ -16,7 +16,9 @@ std::string in_seconds(Ticks time) { return to_label(to_seconds(time)) + " s"; }
 
 void ExpeditionMission::declare(Declarations& options) {
   MissionOptions::declare(options);
-  options.add("sample_cost", sample_cost, "The time to take a sample.").required();
+  options.add("sample_cost", sample_cost,
+              "The time to take a sample. Required without [instruments], and their `cost` if they "
+              "give none.");
   options.add("sample_bytes", sample_bytes, "The data that a sample makes. A relay needs it.")
       .between(0, most_product_bytes)
       .in_units("bytes")
@@ -35,20 +37,40 @@ void ExpeditionMission::check(const Section& table) const {
 
 void RoverOptions::declare(Declarations& options) {
   options
-      .add("count", count, "How many rovers there are. Each has mission.sample_budget to itself.")
+      .add("count", count,
+           "How many rovers there are: else one, or one for each `start`. Each has "
+           "mission.sample_budget to itself.")
       .between(1, 1000)
       .in_words("number of rovers");
-  options.add("speed", speed, "Metres per second.")
-      .required()
+  options.add("speed", speed, "Metres per second. Required without `slope_speed`.")
       .above(0)
       .in_units("m/s")
       .in_words("rover speed");
-  options.add("class_speed", class_speed, "Speeds that differ on some classes, as { sand = 0.01 }.")
+  options
+      .add("class_speed", class_speed,
+           "Speeds that differ on some classes, as { sand = 0.01 }. A speed of 0 closes a class.")
       .in_units("m/s")
       .in_words("speed on");
   options
+      .add("slope_speed", slope_speed,
+           "A list of [up to this many degrees, speed]. Steeper cells are closed.")
+      .at_least(0);
+  options
+      .add("moves", moves,
+           "4 or 8: the neighbours that a step can enter. Else 8, and on even ground a drive is a "
+           "straight line.")
+      .between(4, 8);
+  options.add("start", start, "An [x, y] for each rover. Else each starts where its route does.");
+  options.add("finish", finish,
+              "Where each rover must be by the deadline: [x, y], or { x = [a, b], y = [c, d] }.");
+  options.add("finish_required", finish_required,
+              "If false, a rover need not reach the finish, and entering it ends its mission.");
+  options.add("finish_value", finish_value, "What ending at the finish adds to science_value.")
+      .between(-1e15, 1e15);
+  options
       .add("route", route,
-           "Sweep a strip of the map each (survey), roam between random places (random), or follow "
+           "For transect policies: sweep a strip of the map each (survey), roam between random "
+           "places (random), or follow "
            "`waypoints`. If not given: waypoints where there are any, else survey.")
       .one_of({"survey", "random", "waypoints"});
   options.add("waypoints", waypoints, "A list of [x, y], or one such list for each rover.");
@@ -81,6 +103,10 @@ void RoverOptions::check(const Section& table) const {
   if (!class_speed.is_null() && !class_speed.is<Value::Table>()) {
     table["class_speed"].expected("a table of speeds by class, such as { sand = 0.01 }");
   }
+  if (!speed && !slope_speed) table["speed"].expected("a number above 0, or else `slope_speed`");
+  if (moves && moves != 4 && moves != 8) table["moves"].expected("4 or 8");
+  if (finish.is_null() && (!finish_required || finish_value != 0))
+    table[finish_required ? "finish_value" : "finish_required"].fail("needs a `finish`");
   if (decision_work == 0) return;
   if (!processor_speed) table["decision_work"].fail("needs processor_speed");
   if (decision_work / *processor_speed > longest_seconds) {
@@ -91,6 +117,31 @@ void RoverOptions::check(const Section& table) const {
 
 std::string RoverOptions::pattern() const {
   return route.value_or(waypoints.is_null() ? "survey" : "waypoints");
+}
+
+void InstrumentOptions::declare(Declarations& options) {
+  options.add("reads", reads, R"(A layer, a list of layers, or "outcome", at the nearest site.)")
+      .required();
+  options.add("cost", cost,
+              "The time that a reading takes. Else mission.sample_cost; or 0, with `every`.");
+  options.add("bytes", bytes, "The data that it makes. Else mission.sample_bytes.")
+      .between(0, most_product_bytes)
+      .in_units("bytes")
+      .in_words("data per reading");
+  options.add("uses", uses, "How often each rover can use it. Unlimited if not given.").at_least(0);
+  options.add("noise", noise, "The standard deviation of a reading, in the layer's unit.")
+      .between(0, 1e15);
+  options.add("every", every, "It reads by itself after each so many metres of driving.")
+      .at_least(1e-6)
+      .in_units("m")
+      .in_words("distance between readings");
+}
+
+void ExpeditionAnalysis::declare(Declarations& options) {
+  TransectAnalysis::declare(options);
+  options.add("keep_readings", keep_readings,
+              "Store the table of readings. If not given: for rover policies, and for all policies "
+              "where there are [instruments].");
 }
 
 void RelayOptions::Pass::declare(Declarations& options) {

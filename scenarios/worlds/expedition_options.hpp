@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "scenarios/worlds/transect_scoring.hpp"
 #include "sim/kernel/windows.hpp"
 #include "sim/raster/plan.hpp"
 #include "sim/study_options.hpp"
@@ -16,7 +17,7 @@ namespace sortie {
 constexpr std::int64_t most_product_bytes = 100'000'000'000;
 
 struct ExpeditionMission : MissionOptions {
-  Ticks sample_cost{0};
+  std::optional<Ticks> sample_cost;
   std::int64_t sample_bytes = 0;
   std::string mode = "onboard";
 
@@ -25,9 +26,15 @@ struct ExpeditionMission : MissionOptions {
 };
 
 struct RoverOptions {
-  std::size_t count = 1;
-  double speed = 0;
+  std::optional<std::size_t> count;
+  std::optional<double> speed;
   Value class_speed;
+  std::optional<std::vector<std::vector<double>>> slope_speed;
+  std::optional<int> moves;
+  Value start;
+  Value finish;
+  bool finish_required = true;
+  double finish_value = 0;
   std::optional<std::string> route;
   Value waypoints;
   std::size_t line_spacing = 1;
@@ -41,6 +48,23 @@ struct RoverOptions {
   void check(const Section& table) const;
 
   std::string pattern() const;
+};
+
+struct InstrumentOptions {
+  Value reads;
+  std::optional<Ticks> cost;
+  std::optional<std::int64_t> bytes;
+  std::optional<std::int64_t> uses;
+  double noise = 0;
+  std::optional<double> every;
+
+  void declare(Declarations& options);
+};
+
+struct ExpeditionAnalysis : TransectAnalysis {
+  std::optional<bool> keep_readings;
+
+  void declare(Declarations& options);
 };
 
 struct RelayOptions {

@@ -1,11 +1,32 @@
 #include "sim/expedition/expedition.hpp"
 
 #include "sim/expedition/overview.hpp"
+#include "sim/expedition/policy_pilot.hpp"
 #include "sim/expedition/relay_trace.hpp"
-#include "sim/expedition/rover.hpp"
+#include "sim/expedition/route_follower.hpp"
 
 namespace sortie {
 namespace {
+
+void run_rover(Fleet& fleet, std::uint32_t index, RoverOverview* overview,
+               const PolicyMaker<TransectPolicy>& maker, RandomStream random) {
+  Ground& ground = fleet.ground;
+  Route route(fleet.plan, index, ground.trial());
+  Rover rover(fleet, index,
+              ground.has_obstacles() || fleet.plan.finish
+                  ? ground.starts()[index]
+                  : ground.sites().grid.centre(route.first_cell()),
+              overview);
+  RouteFollower pilot(fleet, rover, route, maker, random);
+  rover.run(pilot);
+}
+
+void run_rover(Fleet& fleet, std::uint32_t index, RoverOverview* overview,
+               const PolicyMaker<RoverPolicy>& maker, RandomStream random) {
+  Rover rover(fleet, index, fleet.ground.starts()[index], overview);
+  PolicyPilot pilot(fleet, rover, maker, random);
+  rover.run(pilot);
+}
 
 /// Each rover has an overview, or none has.
 void run_fleet(const Expedition& expedition, Fleet& fleet, std::span<RoverOverview> overviews) {
@@ -13,10 +34,12 @@ void run_fleet(const Expedition& expedition, Fleet& fleet, std::span<RoverOvervi
   actors.reserve(fleet.plan.rovers());
   for (std::uint32_t index = 0; index < fleet.plan.rovers(); ++index) {
     actors.emplace_back([&, index] {
-      Rover rover(fleet, index, overviews.empty() ? nullptr : &overviews[index]);
-      const TransectBriefing briefing = brief_rover(
-          fleet.plan, rover.heading(), RandomStream(fleet.trial, expedition.purpose, index));
-      run_stream_mission(rover, *expedition.policy.make(briefing));
+      std::visit(
+          [&](const auto& maker) {
+            run_rover(fleet, index, overviews.empty() ? nullptr : &overviews[index], *maker,
+                      RandomStream(fleet.ground.trial(), expedition.purpose, index));
+          },
+          expedition.policy);
     });
   }
   fleet.engine.run(actors);
@@ -24,15 +47,11 @@ void run_fleet(const Expedition& expedition, Fleet& fleet, std::span<RoverOvervi
 
 }  // namespace
 
-TransectBriefing brief_rover(const ExpeditionPlan& plan, Route::Heading heading,
-                             RandomStream random) {
-  return {plan.crossing(Terrain::unmapped)[heading] + plan.decision_time, plan.sample_cost, random};
-}
-
 ExpeditionLog run_expedition(const Expedition& expedition) {
   const ExpeditionPlan& plan = expedition.plan;
+  expedition.ground.require_way_to_finish();
   ExpeditionLog log{std::vector<RoverLog>(plan.rovers())};
-  Fleet fleet{plan, expedition.trial, expedition.terrain, expedition.engine, log};
+  Fleet fleet{plan, expedition.ground, expedition.engine, log};
   if (plan.relay) fleet.relay.emplace(plan, expedition.engine, log);
 
   std::optional<RelayTrace> relay_trace;
@@ -48,7 +67,8 @@ ExpeditionLog run_expedition(const Expedition& expedition) {
   log.spots = fleet.spots.size();
   if (fleet.relay) fleet.relay->close();
   if (relay_trace) relay_trace->catch_up(plan.deadline);
-  if (!overviews.empty()) write_overviews(plan, log, overviews, *expedition.trace);
+  if (!overviews.empty())
+    write_overviews(plan, expedition.ground.sites(), log, overviews, *expedition.trace);
   return log;
 }
 

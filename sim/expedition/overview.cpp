@@ -5,70 +5,43 @@
 #include <string>
 #include <utility>
 
+#include "sim/expedition/map_picture.hpp"
+
 namespace sortie {
 namespace {
 
-constexpr std::int32_t most_cells_across = 200;
 constexpr std::size_t most_points = 6000;  ///< Of routes, and of samples, in the whole fleet.
 constexpr std::size_t most_timelines = 8;
 
-Value thinned_map(const TerrainEnvironment& map, Trial trial) {
-  const std::unique_ptr<Terrain> terrain = map.draw(trial);
-  const auto stride = [](const MapGrid::Axis& axis) {
-    return (axis.cells + most_cells_across - 1) / most_cells_across;
-  };
-  const auto places = [&](const MapGrid::Axis& axis) {
-    return Value::List{axis.origin + axis.step * (stride(axis) - 1) / 2, axis.step * stride(axis)};
-  };
-  const MapGrid& grid = map.grid;
-  Value::List rows;
-  for (std::int32_t row = 0; row < grid.y.cells; row += stride(grid.y)) {
-    Value::List labels;
-    for (std::int32_t column = 0; column < grid.x.cells; column += stride(grid.x)) {
-      const std::uint32_t label = terrain->label({column, row});
-      labels.emplace_back(label == Terrain::unmapped ? -1.0 : label);
-    }
-    rows.emplace_back(std::move(labels));
-  }
-  return Value::Table{{"x", places(grid.x)},
-                      {"y", places(grid.y)},
-                      {"is_image", grid.is_image},
-                      {"labels", std::move(rows)}};
+void add_place(Position at, Value::List& places) {
+  places.emplace_back(at.x);
+  places.emplace_back(at.y);
 }
 
-void add_place(const MapGrid& grid, MapCell cell, Value::List& places) {
-  places.emplace_back(grid.x.place(cell.column));
-  places.emplace_back(grid.y.place(cell.row));
-}
-
-Value region_corners(const TerrainEnvironment& map) {
-  const MapGrid& grid = map.grid;
+Value region_corners(const TerrainEnvironment& map, const MapGrid& grid) {
   Value::List places;
-  for (const MapRegion& region : map.regions) {
-    places.emplace_back(grid.x.place(region.first.column) - grid.x.step / 2);
-    places.emplace_back(grid.y.place(region.first.row) - grid.y.step / 2);
-    places.emplace_back(grid.x.place(region.last.column) + grid.x.step / 2);
-    places.emplace_back(grid.y.place(region.last.row) + grid.y.step / 2);
+  for (const auto [first, last] : map.regions) {
+    add_place({grid.x.place(first.column - 0.5), grid.y.place(first.row - 0.5)}, places);
+    add_place({grid.x.place(last.column + 0.5), grid.y.place(last.row + 0.5)}, places);
   }
   return places;
 }
 
-void list_samples(const MapGrid& grid, const RoverLog& rover, std::size_t stride, Value& overview) {
-  Value::List successes;
-  Value::List failures;
-  Value::List stops;
+void list_samples(const ExpeditionPlan& plan, const Sites& sites, const RoverLog& rover,
+                  std::size_t stride, Value& overview) {
+  for (const char* part : {"successes", "failures", "readings", "undelivered", "stops"})
+    overview.field(part) = Value::List{};
   std::size_t samples = 0;
   for (const Product& product : rover.products) {
-    if (product.kind == Product::sample && samples++ % stride == 0) {
-      add_place(grid, product.cell, product.success ? successes : failures);
-    }
-    if (product.kind == Product::raster && (samples - 1) % stride == 0) {
-      add_place(grid, product.cell, stops);
-    }
+    if (product.kind == Product::sample) ++samples;
+    if (product.kind == Product::request || (samples - 1) % stride != 0) continue;
+    const char* part = product.kind == Product::raster                    ? "stops"
+                       : product.sent + plan.light_time() > plan.deadline ? "undelivered"
+                       : !product.has_outcome                             ? "readings"
+                       : product.success                                  ? "successes"
+                                                                          : "failures";
+    add_place(sites.position(product.site), overview.field(part).as<Value::List>());
   }
-  overview.field("successes") = std::move(successes);
-  overview.field("failures") = std::move(failures);
-  overview.field("stops") = std::move(stops);
   overview.field("sample_stride") = stride;
 }
 
@@ -110,22 +83,24 @@ void Coverage::write(std::string_view name, Value& table) const {
 
 RoverOverview::RoverOverview(const ExpeditionPlan& plan)
     : most_corners_(most_points / plan.rovers()),
+      least_leg_(plan.map->sites.grid.x.cells * plan.map->sites.grid.x.step / 400),
       activities_(activity_names.size(), Coverage(plan.deadline)) {}
 
 void RoverOverview::spent(Activity activity, Interval time) {
   activities_[static_cast<std::size_t>(activity)].add(time);
 }
 
-void RoverOverview::drove(const Route::Step& step) {
-  route_is_cut_ = is_at_waypoint_ && corners_.size() == most_corners_;
+void RoverOverview::drove(Position to, bool is_corner) {
+  route_is_cut_ = is_at_corner_ && corners_.size() == most_corners_;
   if (route_is_cut_) return;
-  if (!std::exchange(is_at_waypoint_, step.is_waypoint)) corners_.pop_back();
-  corners_.push_back(step.cell);
+  if (!is_at_corner_) corners_.pop_back();
+  is_at_corner_ = corners_.empty() || (is_corner && distance(corners_.back(), to) > least_leg_);
+  corners_.push_back(to);
 }
 
-Value RoverOverview::route(const MapGrid& grid) const {
+Value RoverOverview::route() const {
   Value::List places;
-  for (const MapCell corner : corners_) add_place(grid, corner, places);
+  for (const Position corner : corners_) add_place(corner, places);
   return Value::Table{{"route", std::move(places)}, {"route_is_cut", route_is_cut_}};
 }
 
@@ -136,12 +111,13 @@ Value RoverOverview::timeline() const {
   return table;
 }
 
-Value expedition_preview(const ExpeditionPlan& plan, Trial trial) {
+Value expedition_preview(const ExpeditionPlan& plan, Ground& ground) {
   Value preview = Value::Table{{"classes", Value::list_of(plan.map->classes)},
                                {"rovers", plan.rovers()},
                                {"time_budget", to_seconds(plan.deadline)},
-                               {"map", thinned_map(*plan.map, trial)}};
-  if (!plan.map->regions.empty()) preview.field("regions") = region_corners(*plan.map);
+                               {"map", map_picture(plan, ground)}};
+  if (!plan.map->regions.empty())
+    preview.field("regions") = region_corners(*plan.map, ground.sites().grid);
   if (plan.relay) {
     Coverage in_view(plan.deadline);
     plan.relay->passes.each_before(plan.deadline, [&](Interval pass) { in_view.add(pass); });
@@ -150,7 +126,7 @@ Value expedition_preview(const ExpeditionPlan& plan, Trial trial) {
   return preview;
 }
 
-void write_overviews(const ExpeditionPlan& plan, const ExpeditionLog& log,
+void write_overviews(const ExpeditionPlan& plan, const Sites& sites, const ExpeditionLog& log,
                      std::span<const RoverOverview> overviews, Trace& trace) {
   std::size_t samples = 0;
   for (const RoverLog& rover : log.rovers) {
@@ -158,8 +134,8 @@ void write_overviews(const ExpeditionPlan& plan, const ExpeditionLog& log,
   }
   for (std::size_t rover = 0; rover < overviews.size(); ++rover) {
     Event event{plan.deadline, "overview", std::to_string(rover + 1)};
-    event.detail = overviews[rover].route(plan.map->grid);
-    list_samples(plan.map->grid, log.rovers[rover], 1 + samples / most_points, event.detail);
+    event.detail = overviews[rover].route();
+    list_samples(plan, sites, log.rovers[rover], 1 + samples / most_points, event.detail);
     if (rover < most_timelines) {
       Value& timeline = event.detail.field("timeline") = overviews[rover].timeline();
       time_sending(plan, log.rovers[rover]).write("downlink", timeline);

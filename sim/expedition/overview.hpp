@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/expedition/ground.hpp"
 #include "sim/expedition/log.hpp"
-#include "sim/expedition/route.hpp"
 #include "sim/kernel/trace.hpp"
 
 namespace sortie {
@@ -33,33 +33,35 @@ class RoverOverview {
   explicit RoverOverview(const ExpeditionPlan& plan);
 
   void spent(Activity activity, Interval time);
-  void drove(const Route::Step& step);
+  /// The route is drawn straight from one corner to the next.
+  void drove(Position to, bool is_corner);
 
-  Value route(const MapGrid& grid) const;
+  Value route() const;
   Value timeline() const;
 
  private:
   std::size_t most_corners_;
-  std::vector<MapCell> corners_;  ///< The waypoints reached, and last the rover's place.
-  bool is_at_waypoint_ = true;
+  double least_leg_;               ///< Shorter ones would not show.
+  std::vector<Position> corners_;  ///< Last comes the rover's place.
+  bool is_at_corner_ = true;
   bool route_is_cut_ = false;
   std::vector<Coverage> activities_;
 };
 
 /// A table of:
 /// - `classes`, `rovers` and `time_budget`;
-/// - `map`: `x` and `y` (the first place and the step of each), and `labels`, a list for each row
-///   with -1 in holes. A large map is thinned to every few cells;
+/// - `map`, from `map_picture`;
 /// - `regions`, if there are any: x and y of two opposite corners of each;
 /// - `passes`, where there is a relay: the share of each slice of the mission that it is in view.
-Value expedition_preview(const ExpeditionPlan& plan, Trial trial);
+Value expedition_preview(const ExpeditionPlan& plan, Ground& ground);
 
 /// An "overview" event for each rover, with:
 /// - `route`: x, y, x, y, …, and `route_is_cut` if that stops early;
-/// - `successes`, `failures` and `stops`, likewise, of every `sample_stride`-th sample;
+/// - `successes`, `failures`, `readings` (with no outcome), `undelivered` and `stops`, likewise, of
+///   every `sample_stride`-th sample;
 /// - `timeline`, for the first few rovers: by activity, and for `downlink`, the share of each slice
 ///   of the mission. What never happens is left out.
-void write_overviews(const ExpeditionPlan& plan, const ExpeditionLog& log,
+void write_overviews(const ExpeditionPlan& plan, const Sites& sites, const ExpeditionLog& log,
                      std::span<const RoverOverview> overviews, Trace& trace);
 
 }  // namespace sortie

@@ -1,19 +1,24 @@
 // An expedition as its scenario lays it down, checked and in ticks.
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "sim/expedition/instrument.hpp"
 #include "sim/expedition/raster_stop.hpp"
 #include "sim/expedition/survey_route.hpp"
 #include "sim/expedition/terrain.hpp"
 #include "sim/kernel/windows.hpp"
+#include "sim/numerics/grid_search.hpp"
 
 namespace sortie {
 
-/// Who decides whether to sample.
+/// In one mission, of all rovers together. Samples and requests stay in memory until it ends.
+constexpr std::int64_t most_products = 10'000'000;
+
+/// Who decides.
 enum class OperatingMode {
   onboard,  ///< Each rover, from its own samples.
   shared,   ///< Each rover, also from the samples of others that Earth has sent back up.
@@ -24,6 +29,36 @@ struct RelayPlan {
   double bandwidth = 1;  ///< Bytes per second, shared equally by the rovers that are sending.
   Ticks light_time{0};
   Windows passes;
+  /// Of what is sent in time to reach Earth: how long the passes last in all, and when they end.
+  Ticks useful_time{0};
+  Ticks last_useful{0};
+};
+
+/// How fast some ground is driven.
+struct Going {
+  double speed = 0;  ///< In metres a second; 0 where it is closed.
+  StepTimes steps{never, never, never};
+
+  bool is_closed() const { return speed == 0; }
+};
+
+struct DrivingPlan {
+  /// By class. The last is for holes, and is what a rover expects of ground that it does not know.
+  std::vector<Going> classes;
+  /// The steepest slope of each band, in degrees and ascending, and the going there.
+  std::vector<std::pair<double, Going>> slopes;
+  std::optional<int> moves;  ///< 4 or 8, if drives must go from cell to cell even on even ground.
+
+  const Going& on_class(std::uint32_t label) const {
+    return classes[std::min<std::size_t>(label, classes.size() - 1)];
+  }
+};
+
+struct Finish {
+  Rectangle area;  ///< In the scenario's coordinates.
+  MapRegion cells;
+  bool is_required = true;
+  double value = 0;
 };
 
 struct ExpeditionPlan {
@@ -36,17 +71,20 @@ struct ExpeditionPlan {
   std::vector<std::vector<MapCell>> routes;
   std::optional<SurveyPattern> survey;  ///< If that is what they follow.
   bool repeats_routes = false;
-  /// The time to cross a cell, by class and then by heading. The last entry is for holes.
-  std::vector<std::array<Ticks, 3>> crossing_times;
+  DrivingPlan driving;
+  std::vector<Position> starts;  ///< Without them, each rover starts where its route does.
+  std::optional<Finish> finish;
 
   OperatingMode mode = OperatingMode::onboard;
   Ticks decision_time{0};  ///< On a rover's processor.
   Ticks planning_delay{0};
   std::int64_t request_bytes = 0;
 
-  Ticks sample_cost{0};
+  std::vector<MapLayer> layers;  ///< The map's, in the roles that they have in this study.
+  std::vector<Instrument> instruments;
+  /// Whether the scenario lists them. Otherwise there is one, which samples the outcome.
+  bool names_instruments = false;
   std::int64_t sample_budget = unlimited_samples;  ///< Of each rover.
-  std::int64_t sample_bytes = 0;
   std::optional<std::int64_t> storage_bytes;
   bool drops_when_full = false;
 
@@ -55,8 +93,15 @@ struct ExpeditionPlan {
 
   std::size_t rovers() const { return routes.size(); }
   Ticks light_time() const { return relay ? relay->light_time : Ticks(0); }
-  const std::array<Ticks, 3>& crossing(std::uint32_t label) const {
-    return crossing_times[std::min<std::size_t>(label, crossing_times.size() - 1)];
+  bool must_finish() const { return finish && finish->is_required; }
+  /// The instrument that route followers sample with: the first, preferring one that does not
+  /// read by itself, and then one that reads the outcome.
+  std::size_t sampler() const {
+    return std::ranges::min_element(instruments, {},
+                                    [](const Instrument& each) {
+                                      return std::pair(each.every > 0, !each.reads_outcome);
+                                    }) -
+           instruments.begin();
   }
 };
 

@@ -7,37 +7,53 @@ namespace {
 
 class TotalsCounter {
  public:
-  TotalsCounter(const TerrainEnvironment& map, const ExpeditionLog& log, Totals& totals)
-      : map_(map),
+  TotalsCounter(const ExpeditionPlan& plan, const MapRates& truth, const ExpeditionLog& log,
+                Totals& totals)
+      : plan_(plan),
+        truth_(truth),
+        log_(log),
         totals_(totals),
         sampled_(log.spots),
         scanned_(log.spots),
-        successes_(map.truth.rates.size()) {
-    totals.samples.truth = map.truth.rates;
-    totals.samples.shares = map.truth.shares;
+        successes_(truth.rates.size()) {
+    totals.samples.truth = truth.rates;
+    totals.samples.shares = truth.shares;
     totals.samples.samples_taken.resize(successes_.size());
+    totals.readings.resize(plan.layers.size());
   }
 
   /// `stop` belongs to the product if that is a raster. Returns whether it is a repeated sample.
-  bool add(const Product& product, const StopResult* stop) {
+  bool add(std::size_t rover, const Product& product, const StopResult* stop) {
     totals_.bytes += product.bytes;
     if (product.kind == Product::raster && !scanned_[product.spot]) {
       scanned_[product.spot] = true;
       totals_.stops.push_back(*stop);
     }
     if (product.kind != Product::sample) return false;
+    log_.each_reading(plan_, rover, product, [&](const Reading& reading) {
+      if (reading.layer == Reading::outcome) return;
+      totals_.readings[reading.layer].push_back({product.site, product.instrument, reading.value});
+    });
     if (sampled_[product.spot]) return true;
     sampled_[product.spot] = true;
     ++totals_.samples.samples;
-    const std::uint32_t rate = map_.rate_of(product.cell, product.label);
+    if (!product.has_outcome) return false;
+    const TerrainEnvironment& map = *plan_.map;
+    const std::uint32_t rate =
+        truth_.places[map.region_of(product.site) * map.classes.size() + product.label];
     ++totals_.samples.samples_taken[rate];
     successes_[rate] += product.success ? 1 : 0;
+    totals_.successes += product.success ? 1 : 0;
     return false;
   }
 
-  void finish(double hoeffding_delta) {
+  void finish(MapEstimator& estimator) {
+    for (std::size_t layer = 0; layer < plan_.layers.size(); ++layer) {
+      if (plan_.layers[layer].role != MapLayer::hidden) continue;
+      totals_.map_errors.push_back(estimator.error(layer, totals_.readings[layer]));
+    }
     TransectRecord& samples = totals_.samples;
-    samples.hoeffding_delta = hoeffding_delta;
+    samples.hoeffding_delta = plan_.hoeffding_delta;
     samples.samples_since_change = samples.samples_taken;
     for (std::size_t rate = 0; rate < successes_.size(); ++rate) {
       samples.estimates.push_back(static_cast<double>(successes_[rate] + 1) /
@@ -46,38 +62,42 @@ class TotalsCounter {
   }
 
  private:
-  const TerrainEnvironment& map_;
+  const ExpeditionPlan& plan_;
+  const MapRates& truth_;
+  const ExpeditionLog& log_;
   Totals& totals_;
   std::vector<bool> sampled_;
   std::vector<bool> scanned_;
   std::vector<std::int64_t> successes_;
 };
 
-void count_products(const ExpeditionPlan& plan, const ExpeditionLog& log, Ticks time,
-                    ExpeditionRecord& record) {
-  TotalsCounter collected(*plan.map, log, record.collected);
-  TotalsCounter delivered(*plan.map, log, record.delivered);
+void count_products(const ExpeditionPlan& plan, const Terrain& terrain, MapEstimator& estimator,
+                    const ExpeditionLog& log, Ticks time, ExpeditionRecord& record) {
+  TotalsCounter collected(plan, *terrain.truth, log, record.collected);
+  TotalsCounter delivered(plan, *terrain.truth, log, record.delivered);
   double delays = 0;
   double arrivals = 0;
-  for (const RoverLog& rover : log.rovers) {
+  for (std::size_t index = 0; index < log.rovers.size(); ++index) {
+    const RoverLog& rover = log.rovers[index];
+    if (rover.finished <= time) record.science_value += plan.finish->value;
     const StopResult* next_stop = rover.stops.data();
     for (const Product& product : rover.products) {
       if (product.made > time) break;
       const StopResult* stop = product.kind == Product::raster ? next_stop++ : nullptr;
-      if (collected.add(product, stop)) ++record.duplicate_samples;
+      if (collected.add(index, product, stop)) ++record.duplicate_samples;
       const Ticks arrival = product.sent + plan.light_time();
       if (arrival > time) {
         (product.is_dropped ? record.dropped_bytes : record.stored_bytes) += product.bytes;
         continue;
       }
-      delivered.add(product, stop);
+      delivered.add(index, product, stop);
       if (product.kind != Product::sample) continue;
       delays += to_seconds(arrival - product.made);
       arrivals += 1;
     }
   }
-  collected.finish(plan.hoeffding_delta);
-  delivered.finish(plan.hoeffding_delta);
+  collected.finish(estimator);
+  delivered.finish(estimator);
   if (arrivals > 0) record.delivery_delay = delays / arrivals;
 }
 
@@ -104,13 +124,14 @@ void count_alarms(const ExpeditionPlan& plan, const ExpeditionLog& log, Ticks ti
 
 }  // namespace
 
-ExpeditionRecord make_record(const ExpeditionPlan& plan, const ExpeditionLog& log,
+ExpeditionRecord make_record(const ExpeditionPlan& plan, const Terrain& terrain,
+                             MapEstimator& estimator, const ExpeditionLog& log,
                              std::size_t checkpoint) {
   const Ticks time = checkpoint < plan.checkpoints.size()
                          ? std::min(plan.checkpoints[checkpoint], plan.deadline)
                          : plan.deadline;
   ExpeditionRecord record;
-  count_products(plan, log, time, record);
+  count_products(plan, terrain, estimator, log, time, record);
   count_alarms(plan, log, time, record.collected.samples);
 
   TimeUse& sum = record.time_use;
@@ -121,6 +142,7 @@ ExpeditionRecord make_record(const ExpeditionPlan& plan, const ExpeditionLog& lo
     for (std::size_t i = 0; i < sum.times.size(); ++i) sum.times[i] += time_use.times[i];
     sum.clock = std::max(sum.clock, time_use.clock);
     sum.encounters += time_use.encounters;
+    sum.metres += time_use.metres;
   }
   record.collected.samples.scored_at = time;
   record.collected.samples.time_used = sum.clock;

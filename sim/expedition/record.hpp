@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/expedition/log.hpp"
+#include "sim/expedition/map_estimator.hpp"
 #include "sim/transect/record.hpp"
 
 namespace sortie {
@@ -12,6 +13,9 @@ struct Totals {
   TransectRecord samples;
   std::vector<StopResult> stops;
   std::int64_t bytes = 0;
+  std::int64_t successes = 0;
+  std::vector<std::vector<LayerReading>> readings;  ///< By layer, with repeats.
+  std::vector<MapError> map_errors;                 ///< Of each hidden layer.
 };
 
 struct ExpeditionRecord {
@@ -23,11 +27,14 @@ struct ExpeditionRecord {
   std::int64_t stored_bytes = 0;  ///< Aboard, or on the way to Earth.
   std::int64_t dropped_bytes = 0;
   double delivery_delay = missing;  ///< The mean seconds from a sample's end to its arrival.
-  TimeUse time_use;                 ///< Summed over rovers, but for the clock, which is the latest.
+  double science_value = 0;
+  TimeUse time_use;  ///< Summed over rovers, but for the clock, which is the latest.
 };
 
-/// The record at one of the plan's checkpoints, or with an index past them, at the deadline.
-ExpeditionRecord make_record(const ExpeditionPlan& plan, const ExpeditionLog& log,
+/// The record at one of the plan's checkpoints, or with an index past them, at the deadline. The
+/// terrain must outlive it.
+ExpeditionRecord make_record(const ExpeditionPlan& plan, const Terrain& terrain,
+                             MapEstimator& estimator, const ExpeditionLog& log,
                              std::size_t checkpoint);
 
 }  // namespace sortie

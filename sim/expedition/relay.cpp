@@ -14,8 +14,8 @@ std::span<const SentSample> Relay::samples_sent(Ticks time) {
     const std::uint32_t index = rover.queued[delivery.piece];
     const Product& product = rover.products[index];
     if (product.kind != Product::sample) continue;
-    samples_.push_back({delivery.time, product.spot, delivery.sender, index,
-                        static_cast<std::uint16_t>(product.label), product.success});
+    samples_.push_back({delivery.time, product.spot, delivery.sender, index, product.label,
+                        product.instrument, product.success});
   }
   return samples_;
 }

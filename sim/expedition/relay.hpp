@@ -17,6 +17,7 @@ struct SentSample {
   std::uint32_t rover;
   std::uint32_t product;
   std::uint16_t label;
+  std::uint8_t instrument;
   bool success;
 };
 

@@ -22,7 +22,7 @@ void RelayTrace::catch_up(Ticks time) {
     const RoverLog& rover = log_.rovers[delivery.sender];
     const Product& product = rover.products[rover.queued[delivery.piece]];
     Tracer(&whole_, delivery.sender + 1).record(delivery.time, "downlink", [&](Event& event) {
-      event.site = plan_.map->grid.index(product.cell);
+      event.site = product.site;
       event.detail = Value::Table{{"product", Product::kind_names[product.kind]},
                                   {"bytes", product.bytes},
                                   {"arrives", to_seconds(delivery.time + plan_.light_time())}};

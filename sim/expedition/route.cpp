@@ -13,7 +13,8 @@ std::int64_t steps_between(MapCell from, MapCell to) {
 
 /// The whole number nearest to `taken / steps` of the way. A half rounds towards `to`, so that a
 /// leg is the same however the map is turned.
-std::int32_t part_way(std::int32_t from, std::int32_t to, std::int64_t taken, std::int64_t steps) {
+std::int32_t cell_along(std::int32_t from, std::int32_t to, std::int64_t taken,
+                        std::int64_t steps) {
   const auto gone =
       static_cast<std::int32_t>((2 * std::abs(to - from) * taken + steps) / (2 * steps));
   return to < from ? from - gone : from + gone;
@@ -29,16 +30,18 @@ std::int64_t count_steps(std::span<const MapCell> waypoints) {
   return steps;
 }
 
-Route::Route(const ExpeditionPlan& plan, std::size_t rover, RandomStream random)
-    : plan_(plan), random_(random), waypoints_(plan.routes[rover]) {
+Route::Route(const ExpeditionPlan& plan, std::size_t rover, Trial trial)
+    : plan_(plan), random_(trial, Purpose("route"), rover), waypoints_(plan.routes[rover]) {
   if (plan.survey && plan.map->is_recorded) {
     shifted_ = shifted_survey_route(*plan.map, *plan.survey, rover, random_);
     waypoints_ = shifted_;
   }
-  here_ = next_waypoint().value_or(here_);
+  const Sites& sites = plan.map->sites;
+  here_ = plan.starts.empty() ? next_waypoint().value_or(here_)
+                              : sites.cell(sites.nearest(plan.starts[rover]));
   const MapCell goal = start_leg() ? to_ : here_;
   const std::int32_t lead = std::abs(goal.column - here_.column) - std::abs(goal.row - here_.row);
-  const MapGrid& grid = plan.map->grid;
+  const MapGrid& grid = sites.grid;
   first_heading_ = (lead == 0 ? grid.x.metres <= grid.y.metres : lead > 0) ? along_x : along_y;
 }
 
@@ -47,18 +50,15 @@ std::optional<Route::Step> Route::next() {
   if (steps_taken_ == leg_steps_ && !start_leg()) return std::nullopt;
   const MapCell before = here_;
   ++steps_taken_;
-  here_ = {part_way(from_.column, to_.column, steps_taken_, leg_steps_),
-           part_way(from_.row, to_.row, steps_taken_, leg_steps_)};
-  Heading heading = diagonal;
-  if (here_.row == before.row) heading = along_x;
-  if (here_.column == before.column) heading = along_y;
-  return Step{here_, heading, steps_taken_ == leg_steps_, retraces(here_)};
+  here_ = {cell_along(from_.column, to_.column, steps_taken_, leg_steps_),
+           cell_along(from_.row, to_.row, steps_taken_, leg_steps_)};
+  return Step{here_, heading_between(before, here_), steps_taken_ == leg_steps_, retraces(here_)};
 }
 
 /// A repeated survey meets every cell again once it has met them all.
 bool Route::retraces(MapCell cell) {
   if (!plan_.survey || (plan_.repeats_routes && waypoints_taken_ > waypoints_.size())) return false;
-  return !surveyed_.insert(plan_.map->grid.index(cell));
+  return !surveyed_.insert(plan_.map->sites.grid.index(cell));
 }
 
 bool Route::start_leg() {
@@ -84,9 +84,9 @@ std::optional<MapCell> Route::next_waypoint() {
   }
   const TerrainEnvironment& map = *plan_.map;
   while (true) {
-    const auto column = static_cast<std::int32_t>(random_.index_below(map.grid.x.cells));
+    const auto column = static_cast<std::int32_t>(random_.index_below(map.sites.grid.x.cells));
     const MapCell cell{column, map.lines[random_.index_below(map.lines.size())].first.row};
-    if (map.is_mapped(cell)) return cell;
+    if (map.is_mapped(map.sites.grid.index(cell))) return cell;
   }
 }
 

@@ -13,10 +13,13 @@ namespace sortie {
 /// How many steps a route through these waypoints has, once through.
 std::int64_t count_steps(std::span<const MapCell> waypoints);
 
+/// Of a step between neighbours.
+inline Heading heading_between(MapCell from, MapCell to) {
+  return from.column == to.column ? along_y : from.row == to.row ? along_x : diagonal;
+}
+
 class Route {
  public:
-  enum Heading { along_x, along_y, diagonal };
-
   struct Step {
     MapCell cell;
     Heading heading;
@@ -24,12 +27,15 @@ class Route {
     bool is_retraced = false;  ///< A survey has been here before, and only drives across.
   };
 
-  /// Where the plan has no waypoints, `random` draws them from the map for ever. On a recorded map
-  /// it shifts a survey, since nothing else would differ from trial to trial.
-  Route(const ExpeditionPlan& plan, std::size_t rover, RandomStream random);
+  /// Where the plan has no waypoints, they are drawn from the map for ever. On a recorded map a
+  /// survey is shifted, since nothing else would differ from trial to trial. If the plan gives a
+  /// start, the route begins with a leg from there.
+  Route(const ExpeditionPlan& plan, std::size_t rover, Trial trial);
   Route(const Route&) = delete;
   Route& operator=(const Route&) = delete;
 
+  /// Call it before `next`.
+  MapCell first_cell() const { return here_; }
   /// Along the axis that the first leg mostly follows; failing that, the short way across a cell.
   Heading first_heading() const { return first_heading_; }
 

@@ -3,45 +3,57 @@
 #include <algorithm>
 #include <string>
 
+#include <boost/random/normal_distribution.hpp>
+
+#include "sim/config/errors.hpp"
+
 namespace sortie {
 
-Rover::Rover(Fleet& fleet, std::uint32_t index, RoverOverview* overview)
+Rover::Rover(Fleet& fleet, std::uint32_t index, Position start, RoverOverview* overview)
     : fleet_(fleet),
       plan_(fleet.plan),
+      ground_(fleet.ground),
+      sites_(ground_.sites()),
       engine_(fleet.engine),
       index_(index),
       log_(fleet.log.rovers[index]),
       overview_(overview),
       tracer_(fleet.trace, index + 1),
       budget_(plan_.deadline, plan_.sample_budget),
-      checkpoints_(plan_.checkpoints),
-      route_(plan_, index, RandomStream(fleet.trial, Purpose("route"), index)),
-      heading_(route_.first_heading()),
-      class_ids_(plan_.map->classes.size(), unmet) {
+      checkpoints_(plan_.checkpoints) {
+  for (const Instrument& instrument : plan_.instruments) {
+    if (instrument.every > 0) due_.emplace_back(uses_left_.size(), instrument.every);
+    uses_left_.push_back(instrument.uses);
+  }
+  move_to(start);
+  if (overview_ != nullptr) overview_->drove(start, true);
   if (!fleet.relay) return;
   storage_.emplace(fleet.relay->link(), index, plan_.storage_bytes.value_or(Storage::unlimited));
 }
 
-void Rover::spend(Activity activity, Ticks duration) {
+void Rover::spend(Activity activity, Ticks duration, double metres) {
   engine_.spend(duration);
-  book(activity);
+  book(activity, metres);
 }
 
-void Rover::book(Activity activity) {
+void Rover::book(Activity activity, double metres) {
   TimeUse& use = log_.time_use;
   if (overview_ != nullptr && now() > use.clock) overview_->spent(activity, {use.clock, now()});
-  const auto book_to = [&](Ticks time) {
+  const auto book_to = [&](Ticks time, double part) {
     use[activity] += time - use.clock;
     use.clock = time;
+    use.metres += part;
+    metres -= part;
   };
   checkpoints_.pass(now(), [&](Ticks checkpoint) {
-    book_to(checkpoint);
+    const double share = to_seconds(checkpoint - use.clock) / to_seconds(now() - use.clock);
+    book_to(checkpoint, now() > use.clock ? metres * share : metres);
     log_.at_checkpoints.push_back(use);
   });
-  book_to(now());
+  book_to(now(), metres);
 }
 
-bool Rover::end_wait(Activity activity, bool in_vain) {
+bool Rover::end_wait(Activity activity, bool in_vain, Ticks reserve) {
   if (const Ticks since = log_.time_use.clock; since < now()) {
     tracer_.record(now(), "wait", [&](Event& event) {
       event.detail = Value::Table{{"for", activity == Activity::ground_wait ? "ground" : "storage"},
@@ -49,41 +61,39 @@ bool Rover::end_wait(Activity activity, bool in_vain) {
     });
   }
   book(activity);
-  is_done_ = in_vain || !budget_.allows(now() + plan_.sample_cost);
+  is_done_ = in_vain || now() + reserve > last_moment();
   return !is_done_;
 }
 
-bool Rover::advance() {
-  if (is_done_ || !budget_.has_samples() || !drive_to_next_site()) return false;
-  if (!plan_.map->regions.empty() && log_.region_change == never) note_region();
-
-  const Ticks arrival = now();
-  if (plan_.mode == OperatingMode::ground && !ask_ground()) return false;
-  spend(Activity::compute, plan_.decision_time);
-  decision_time_ = now() - arrival;
-  if (plan_.mode == OperatingMode::shared) {
-    news_until_ = plan_.relay->passes.last_open(now()) - 2 * plan_.light_time();
+/// The link cannot wake it at a time, so it looks again after each eighth of a transfer.
+bool Rover::wait_before_leaving(std::int64_t bytes, const std::function<bool()>& is_over) {
+  const Ticks pause =
+      to_ticks(std::clamp(bytes / plan_.relay->bandwidth / 8, 0.01, longest_seconds));
+  const Ticks leave = last_moment();
+  for (engine_.finish_tick(); !is_over(); engine_.finish_tick()) {
+    if (now() >= leave) return false;
+    engine_.spend(std::min(plan_.relay->passes.from(now()).start + pause, leave) - now());
   }
-  ++log_.time_use.encounters;
   return true;
 }
 
-bool Rover::drive_to_next_site() {
-  while (const std::optional<Route::Step> step = route_.next()) {
-    label_ = fleet_.terrain.label(step->cell);
-    const Ticks drive = plan_.crossing(label_)[step->heading];
-    if (!budget_.allows(now() + drive + plan_.decision_time + plan_.sample_cost)) return false;
-    spend(Activity::drive, drive);
-    cell_ = step->cell;
-    heading_ = step->heading;
-    if (overview_ != nullptr) overview_->drove(*step);
-    if (label_ != Terrain::unmapped && !step->is_retraced) return true;
-  }
-  return false;
+void Rover::perform(const Wait& wait) {
+  const Ticks duration = to_ticks(std::min(wait.seconds, longest_seconds));
+  is_done_ = now() + duration > last_moment();
+  if (!is_done_) spend(Activity::idle, duration);
+}
+
+void Rover::arrive(Ticks reserve) {
+  if (!plan_.map->regions.empty() && log_.region_change == never) note_region();
+  const Ticks arrival = now();
+  if (plan_.mode == OperatingMode::ground && !ask_ground(reserve)) return;
+  spend(Activity::compute, plan_.decision_time);
+  decision_time_ = now() - arrival;
+  ++log_.time_use.encounters;
 }
 
 void Rover::note_region() {
-  const std::size_t region = plan_.map->region_of(cell_);
+  const std::size_t region = plan_.map->region_of(site_);
   if (log_.time_use.encounters == 0) first_region_ = region;
   if (region == first_region_) return;
   log_.region_change = now();
@@ -91,79 +101,117 @@ void Rover::note_region() {
 }
 
 /// The request queues behind the rover's samples, so the team has seen them all when it decides.
-bool Rover::ask_ground() {
-  store({Product::request, cell_, plan_.request_bytes, now()});
-  if (!fleet_.relay->link().wait_until_sent(index_, log_.queued.size() - 1)) {
-    return end_wait(Activity::ground_wait, true);
+bool Rover::ask_ground(Ticks reserve) {
+  store({Product::request, site_, plan_.request_bytes, now()});
+  Link& link = fleet_.relay->link();
+  const std::uint32_t request = log_.queued.size() - 1;
+  const auto is_sent = [&] { return link.pieces_sent(index_) > request; };
+  if (!(plan_.must_finish() ? wait_before_leaving(plan_.request_bytes, is_sent)
+                            : link.wait_until_sent(index_, request))) {
+    return end_wait(Activity::ground_wait, true, reserve);
   }
   news_until_ = now();
   const Ticks command = now() + 2 * plan_.light_time() + plan_.planning_delay;
   const Ticks heard = plan_.relay->passes.from(command).start;
-  engine_.spend(std::min(heard, plan_.deadline) - now());
-  return end_wait(Activity::ground_wait, heard > now());
+  engine_.spend(std::min(heard, last_moment()) - now());
+  return end_wait(Activity::ground_wait, heard > now(), reserve);
 }
 
-const std::vector<Outcome>& Rover::news() {
-  news_.clear();
-  if (news_until_ <= news_read_until_) return news_;
+void Rover::listen() {
+  if (plan_.mode == OperatingMode::shared) {
+    news_until_ = plan_.relay->passes.last_open(now()) - 2 * plan_.light_time();
+  }
+  if (news_until_ <= news_read_until_) return;
   news_read_until_ = news_until_;
   for (const SentSample& sample : fleet_.relay->samples_sent(news_until_).subspan(news_read_)) {
     if (sample.time > news_until_) break;
     ++news_read_;
-    if (!mark_known(sample.spot)) continue;
-    news_.push_back({class_id(sample.label), sample.success});
+    // Unlike an outcome, a layer reads a little differently each time.
+    const bool is_new = mark_known(sample.spot);
+    const bool has_it = plan_.mode == OperatingMode::shared && sample.rover == index_;
+    if (!is_new && (has_it || plan_.instruments[sample.instrument].layers.empty())) continue;
+    heard_.push_back({sample, is_new});
     tracer_.record(now(), "news", [&](Event& event) {
-      describe(fleet_.log.rovers[sample.rover].products[sample.product], event);
+      describe(fleet_.log.rovers[sample.rover].products[sample.product], sample.rover, event);
       event.detail = Value::Table{{"from", std::to_string(sample.rover + 1)}};
     });
   }
-  return news_;
 }
 
-Situation Rover::situation() const {
-  return budget_.situation(
-      now(), plan_.crossing(label_)[heading_] + decision_time_,
-      plan_.sample_cost + (would_scan() ? plan_.stops->most_time() : Ticks(0)));
+Ticks Rover::sample_cost(std::size_t instrument) const {
+  return plan_.instruments[instrument].cost +
+         (would_scan(instrument) ? plan_.stops->most_time() : Ticks(0));
 }
 
-bool Rover::settle(const Decision& decision) {
-  tracer_.record_decision(now(), decision, budget_, [&](Event& event) {
-    const MapGrid& grid = plan_.map->grid;
-    event.site = grid.index(cell_);
-    event.cue = plan_.map->classes[label_];
-    event.detail = Value::Table{{"x", grid.x.place(cell_.column)}, {"y", grid.y.place(cell_.row)}};
-  });
-  if (!decision.sample || !plan_.storage_bytes || plan_.drops_when_full) return decision.sample;
-  const std::int64_t bytes = plan_.sample_bytes + (would_scan() ? plan_.stops->most_bytes() : 0);
-  return end_wait(Activity::storage_wait, !storage_->wait_for_room(bytes));
-}
+double Rover::free_storage() { return plan_.storage_bytes ? storage_->room() : HUGE_VAL; }
 
-Outcome Rover::sample() {
-  const bool scans = would_scan();
-  spend(Activity::sample, plan_.sample_cost);
-  budget_.take_sample();
-  Product product{Product::sample, cell_, plan_.sample_bytes, now()};
-  product.spot = fleet_.spots.find_or_add(plan_.map->grid.index(cell_), fleet_.spots.size());
-  product.label = label_;
-  product.success = fleet_.terrain.outcome(cell_);
-  store(product);
-  // A policy on Earth must wait for the reading to get there, and then has it as news.
-  was_new_ = plan_.mode != OperatingMode::ground && mark_known(product.spot);
-  if (scans) scan(product);
-  return {class_id(label_), product.success};
-}
-
-void Rover::log(const Alarm& /*alarm*/) {
+void Rover::raise_alarm() {
   log_.alarms.push_back(now());
   tracer_.record(now(), "alarm");
 }
 
+void Rover::perform(const Measure& measure) {
+  const Instrument& instrument = plan_.instruments[measure.instrument];
+  is_done_ = now() + instrument.cost > last_moment();
+  if (is_done_) return;
+  if (plan_.storage_bytes && !plan_.drops_when_full) {
+    const std::int64_t bytes =
+        instrument.bytes + (would_scan(measure.instrument) ? plan_.stops->most_bytes() : 0);
+    const bool has_room =
+        plan_.must_finish() ? wait_before_leaving(bytes, [&] { return storage_->has_room(bytes); })
+                            : storage_->wait_for_room(bytes);
+    if (!end_wait(Activity::storage_wait, !has_room, instrument.cost)) return;
+  }
+  sample(measure.instrument, would_scan(measure.instrument));
+}
+
+std::uint32_t Rover::spot_key(std::size_t instrument) const {
+  return site_ + (plan_.instruments[instrument].reads_outcome ? 0 : instrument + 1) * sites_.size();
+}
+
+void Rover::sample(std::size_t instrument, bool scans) {
+  const Instrument& used = plan_.instruments[instrument];
+  spend(Activity::sample, used.cost);
+  budget_.take_sample();
+  if (used.uses != unlimited_samples) --uses_left_[instrument];
+  Product product{Product::sample, site_, used.bytes, now()};
+  product.spot = fleet_.spots.find_or_add(spot_key(instrument), fleet_.spots.size());
+  product.first_value = log_.values.size();
+  product.label = label_;
+  product.instrument = instrument;
+  product.has_outcome = used.reads_outcome && label_ != Terrain::unmapped;
+  product.success = product.has_outcome && ground_.terrain().outcome(site_);
+  if (!used.layers.empty()) read_layers(product);
+  store(product);
+  // A policy on Earth must wait for the reading to get there, and then has it as news.
+  if (plan_.mode != OperatingMode::ground) {
+    const auto place = static_cast<std::uint32_t>(log_.products.size() - 1);
+    heard_.push_back(
+        {{now(), product.spot, index_, place, product.label, product.instrument, product.success},
+         mark_known(product.spot)});
+  }
+  if (scans) scan(product);
+}
+
+/// Noise depends on the trial, site, instrument and repeat alone, so that policies are paired.
+void Rover::read_layers(const Product& product) {
+  const Instrument& used = plan_.instruments[product.instrument];
+  fleet_.repeats.resize(fleet_.spots.size());
+  const std::string repeat = std::to_string(fleet_.repeats[product.spot]++);
+  RandomStream random(ground_.trial(), Purpose("noise").of(used.name).of(repeat), site_);
+  boost::random::normal_distribution<double> normal;
+  for (const std::size_t layer : used.layers) {
+    const double truth = (*ground_.terrain().layers[layer])[site_];
+    log_.values.push_back(used.noise > 0 ? truth + used.noise * normal(random) : truth);
+  }
+}
+
 /// A scan is left out if it might overrun the deadline, or if the spot is known to be done.
-bool Rover::would_scan() const {
-  if (!plan_.stops || !plan_.stops->stops_at[label_]) return false;
-  const std::uint32_t* spot = fleet_.spots.find(plan_.map->grid.index(cell_));
-  if (spot != nullptr && is_known(*spot)) return false;
-  return budget_.allows(now() + plan_.sample_cost + plan_.stops->most_time());
+bool Rover::would_scan(std::size_t instrument) const {
+  if (!plan_.stops || label_ == Terrain::unmapped || !plan_.stops->stops_at[label_]) return false;
+  const std::uint32_t* spot = fleet_.spots.find(spot_key(instrument));
+  if (has_scanned_here_ || (spot != nullptr && is_known(*spot))) return false;
+  return now() + plan_.instruments[instrument].cost + plan_.stops->most_time() <= last_moment();
 }
 
 /// A scan shares nothing with other rovers. So unless it is traced, it is worked out at its start,
@@ -171,9 +219,10 @@ bool Rover::would_scan() const {
 void Rover::scan(Product product) {
   SoloClock apart;
   Clock& clock = tracer_.is_watched() ? static_cast<Clock&>(engine_) : apart;
-  const StopResult& stop = log_.stops.emplace_back(
-      plan_.stops->run(fleet_.trial, plan_.map->grid.index(cell_), clock, tracer_));
+  const StopResult& stop =
+      log_.stops.emplace_back(plan_.stops->run(ground_.trial(), site_, clock, tracer_));
   spend(Activity::raster, apart.now());
+  has_scanned_here_ = true;
   product.kind = Product::raster;
   product.bytes = stop.bytes;
   product.made = now();
@@ -183,14 +232,18 @@ void Rover::scan(Product product) {
 /// A request takes no room.
 void Rover::store(Product product) {
   constexpr std::array events{"reading", "raster_stop", "request"};
-  tracer_.record(now(), events[product.kind], [&](Event& event) { describe(product, event); });
+  if (++fleet_.products > 2 * most_products) {
+    throw InputError("the rovers made more samples, scans and requests than a mission may hold");
+  }
+  tracer_.record(now(), events[product.kind],
+                 [&](Event& event) { describe(product, index_, event); });
   const std::int64_t room = product.kind == Product::request ? 0 : product.bytes;
   product.is_dropped = storage_ && plan_.drops_when_full && !storage_->has_room(room);
   if (!storage_) product.sent = now();
   log_.products.push_back(product);
   if (product.is_dropped) {
     tracer_.record(now(), "drop", [&](Event& event) {
-      event.site = plan_.map->grid.index(product.cell);
+      event.site = product.site;
       event.detail =
           Value::Table{{"product", Product::kind_names[product.kind]}, {"bytes", product.bytes}};
     });
@@ -200,17 +253,17 @@ void Rover::store(Product product) {
   }
 }
 
-void Rover::describe(const Product& product, Event& event) const {
-  event.site = plan_.map->grid.index(product.cell);
+void Rover::describe(const Product& product, std::size_t rover, Event& event) const {
+  event.site = product.site;
   event.detail = Value::Table{{"bytes", product.bytes}};
   if (product.kind != Product::sample) return;
-  event.cue = plan_.map->classes[product.label];
-  event.reading = product.success ? 1 : 0;
-}
-
-std::size_t Rover::class_id(std::uint32_t label) {
-  if (class_ids_[label] == unmet) class_ids_[label] = classes_met_++;
-  return class_ids_[label];
+  if (product.label != Terrain::unmapped) event.cue = plan_.map->classes[product.label];
+  Value::List values;
+  fleet_.log.each_reading(plan_, rover, product,
+                          [&](const Reading& reading) { values.emplace_back(reading.value); });
+  event.reading = values.size() == 1 ? values.front() : Value(values);
+  if (!plan_.names_instruments) return;
+  event.detail.field("instrument") = plan_.instruments[product.instrument].name;
 }
 
 bool Rover::is_known(std::uint32_t spot) const {

@@ -1,52 +1,36 @@
-// A map of classes that rovers drive over. Each cell is one site, whose outcome is the same whoever
-// samples it, and whenever.
+// The map that rovers drive over: sites with classes, yes/no outcomes, an elevation and layers of
+// real values. All of these are the same whoever meets a site, and whenever.
 #pragma once
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "sim/environment.hpp"
+#include "sim/expedition/sites.hpp"
 #include "sim/random.hpp"
 
 namespace sortie {
 
-constexpr std::size_t most_map_cells = 25'000'000;
 constexpr std::size_t most_map_classes = 1000;
 
-struct MapCell {
-  std::int32_t column = 0;
-  std::int32_t row = 0;
+/// A number for each site, with NaN where there is none. Trials that meet the same share it.
+using SiteValues = std::shared_ptr<const std::vector<double>>;
 
-  bool operator==(const MapCell&) const = default;
-};
-
-/// How cells lie in the coordinates that the user writes, and on the ground.
-struct MapGrid {
-  struct Axis {
-    std::int32_t cells = 1;
-    double origin = 0;  ///< The centre of the first cell.
-    double step = 1;
-    double metres = 1;  ///< Of one step.
-
-    double place(std::int32_t cell) const { return origin + step * cell; }
-    /// "from 0 to 99"
-    std::string extent() const;
+struct MapLayer {
+  enum Role {
+    hidden,  ///< Rovers are there to map it.
+    known,   ///< Policies and the estimator may read all of it.
+    unused,
   };
 
-  Axis x;
-  Axis y;
-  bool is_image = false;  ///< Its y is the row, which runs down the page.
-
-  std::size_t cells() const { return static_cast<std::size_t>(x.cells) * y.cells; }
-  /// The cell whose centre is nearest; nothing outside the grid.
-  std::optional<MapCell> cell_at(double at_x, double at_y) const;
-  std::uint32_t index(MapCell cell) const { return cell.row * x.cells + cell.column; }
+  std::string name;
+  std::string unit = {};
+  Role role = hidden;
 };
 
-/// A rectangle of cells that have success rates of their own.
+/// A rectangle of cells.
 struct MapRegion {
   MapCell first;
   MapCell last;
@@ -61,22 +45,29 @@ struct MapRegion {
 struct MapRates {
   std::vector<double> rates;
   std::vector<double> shares;  ///< Of the map's cells, in each rate's region.
-  /// The place in `rates`, at `region_of` × classes + label. Only a cell's own is valid.
+  /// The place in `rates`, at `region_of` × classes + label. Only a site's own is valid.
   std::vector<std::uint32_t> places;
 };
 
-/// The ground of one trial.
+/// The map of one trial.
 class Terrain {
  public:
-  /// The label of a hole in the map. Rovers cross it, and find no site there.
+  /// The label of a hole in the map of classes. Rovers cross it, and find no outcome there.
   static constexpr std::uint32_t unmapped = most_map_classes;
 
   virtual ~Terrain() = default;
 
   /// An index into the environment's `classes`, or `unmapped`.
-  virtual std::uint32_t label(MapCell cell) const = 0;
-  /// Requires a mapped cell.
-  virtual bool outcome(MapCell cell) const = 0;
+  virtual std::uint32_t label(std::uint32_t site) const = 0;
+  /// Requires a mapped site, on a map that has outcomes.
+  virtual bool outcome(std::uint32_t site) const = 0;
+
+  Sites sites;
+  /// Where a position that the scenario gives as (0, 0) lies: the corner of a random window.
+  Position origin;
+  SiteValues elevation;            ///< In metres; null if there is none.
+  std::vector<SiteValues> layers;  ///< As the environment lists them.
+  std::shared_ptr<const MapRates> truth;
 };
 
 class TerrainEnvironment : public Environment {
@@ -89,30 +80,38 @@ class TerrainEnvironment : public Environment {
     MapCell last;
   };
 
-  /// The environment must outlive the result. Every trial has the same holes.
+  /// What differs from trial to trial.
+  struct Variation {
+    bool elevation = false;
+    bool classes = false;
+    bool gaps = false;    ///< Which sites lack a class or a value.
+    bool values = false;  ///< Of the outcomes or layers.
+  };
+
+  /// The environment must outlive the result.
   virtual std::unique_ptr<Terrain> draw(Trial trial) const = 0;
 
-  virtual bool is_mapped(MapCell cell) const = 0;
+  /// False for a site that is a hole in every trial.
+  virtual bool is_mapped(std::uint32_t site) const = 0;
 
-  /// The last of the regions that holds the cell, counted from 1; or 0.
-  std::size_t region_of(MapCell cell) const {
+  /// The last of the regions that holds the site, counted from 1; or 0.
+  std::size_t region_of(std::uint32_t site) const {
     std::size_t number = regions.size();
-    while (number > 0 && !regions[number - 1].holds(cell)) --number;
+    while (number > 0 && !regions[number - 1].holds(sites.cell(site))) --number;
     return number;
   }
 
-  /// The place in `truth.rates` of the rate that a sample of this cell tells of.
-  std::uint32_t rate_of(MapCell cell, std::uint32_t label) const {
-    return truth.places[region_of(cell) * classes.size() + label];
-  }
-
-  MapGrid grid;
-  MapRates truth;
-  std::vector<MapRegion> regions;
-  std::vector<std::string> classes;
-  std::vector<Line> lines;  ///< Of the rows that have a mapped cell, in order.
-  /// Every trial has the same classes and outcomes, so a verdict holds for this map only.
-  bool is_recorded = false;
+  Sites sites;  ///< In the coordinates that the scenario's positions have.
+  std::vector<MapLayer> layers;
+  std::vector<MapRegion> regions;    ///< With success rates of their own.
+  std::vector<std::string> classes;  ///< A map without classes is all of one.
+  std::vector<Line> lines;           ///< Of the rows that have a mapped cell, in order.
+  Variation varies;
+  bool has_outcomes = false;
+  bool is_recorded = false;  ///< Its outcomes are a file's.
+  bool has_elevation = false;
+  bool classes_known = false;
+  bool elevation_trend = false;  ///< The estimator's trend follows the elevation too.
 };
 
 }  // namespace sortie

@@ -24,6 +24,12 @@ class Storage {
     return fits(bytes);
   }
 
+  /// The bytes that fit once this tick is over.
+  std::int64_t room() {
+    has_room(unlimited);
+    return free_;
+  }
+
   /// Returns false if the room never comes: at the link's horizon, or at once if it is too small.
   bool wait_for_room(std::int64_t bytes) {
     while (!fits(bytes)) {

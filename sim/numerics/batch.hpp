@@ -73,6 +73,19 @@ inline void store_batch(double* values, DoubleBatch batch) {
   std::memcpy(values, &batch, sizeof batch);
 }
 
+/// a × b + c, rounded once.
+inline DoubleBatch fused(DoubleBatch a, DoubleBatch b, DoubleBatch c) {
+#if defined(__FMA__) && !defined(__clang__)
+  return __builtin_ia32_vfmaddpd256(a, b, c);
+#else
+  for (std::size_t lane = 0; lane < doubles_per_batch; ++lane)
+    c[lane] = __builtin_fma(a[lane], b[lane], c[lane]);
+  return c;
+#endif
+}
+
+inline DoubleBatch double_batch(double value) { return value - DoubleBatch{}; }
+
 inline double sum_of(DoubleBatch batch) { return (batch[0] + batch[2]) + (batch[1] + batch[3]); }
 
 inline DoubleBatch magnitude(DoubleBatch a) {

@@ -22,6 +22,11 @@ inline FloatBatch sqrt(FloatBatch x) {
   return x;
 }
 
+inline DoubleBatch sqrt(DoubleBatch x) {
+  for (std::size_t lane = 0; lane < doubles_per_batch; ++lane) x[lane] = sqrt(x[lane]);
+  return x;
+}
+
 /// Σ weights[i] · values[i], over the weights.
 inline FloatBatch weighted_sum(std::span<const float> weights, std::span<const FloatBatch> values) {
   FloatBatch sums[4] = {};
@@ -44,6 +49,20 @@ inline FloatBatch exp(FloatBatch x) {
                                             r2 * (1.F / 24 + r * (1.F / 120) + r2 * (1.F / 720)));
   return std::bit_cast<FloatBatch>(std::bit_cast<IntegerBatch>(series) +
                                    (std::bit_cast<IntegerBatch>(whole) << 23));
+}
+
+/// The same to 13 digits.
+inline DoubleBatch exp(DoubleBatch x) {
+  constexpr double rounder = 0x1.8p52;
+  const DoubleBatch power = larger(x, double_batch(-60)) * std::numbers::log2e;
+  const DoubleBatch whole = power + rounder;
+  const DoubleBatch r = (power - (whole - rounder)) * std::numbers::ln2;
+  DoubleBatch series = double_batch(1.0 / 39916800);
+  for (const double factorial : {3628800, 362880, 40320, 5040, 720, 120, 24, 6, 2, 1, 1}) {
+    series = fused(series, r, double_batch(1 / factorial));
+  }
+  return std::bit_cast<DoubleBatch>(std::bit_cast<DoubleMask>(series) +
+                                    (std::bit_cast<DoubleMask>(whole) << 52));
 }
 
 /// A sum of logarithms, kept as a product with a separate exponent so that it takes one logarithm

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/environment.hpp"
+#include "sim/position.hpp"
 #include "sim/random.hpp"
 #include "sim/time.hpp"
 
@@ -26,11 +27,6 @@ struct Spectra {
   Spectrum operator[](std::size_t point) const {
     return values.subspan(point * channels, channels);
   }
-};
-
-struct Position {
-  double x = 0;
-  double y = 0;
 };
 
 /// At least one point and one channel. Counts are finite and not negative.

@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     TerrainOptions options;
     options.success.emplace();
     const ClassMap map = read_class_map(DelimitedText("map", text), options, {keys, ""});
-    fuzz::require(map.labels.size() == map.grid.cells());
+    fuzz::require(map.labels.size() == map.layout.sites.size());
   });
   return fuzz::tolerate_refusal(data, size, [](const std::string& text) {
     ScanChoices choices;

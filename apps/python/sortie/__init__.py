@@ -14,20 +14,40 @@ from sortie._policies import (
 )
 from sortie._registry import policy
 from sortie._results import Results, load
+from sortie._rovers import (
+    Drive,
+    Instrument,
+    Measure,
+    Reading,
+    RoverBriefing,
+    RoverPolicy,
+    RoverView,
+    Stop,
+    Wait,
+)
 from sortie._studies import conform, run, trace
 
 __all__ = [
     "ConformanceError",
+    "Drive",
     "InputError",
+    "Instrument",
+    "Measure",
     "PolicyError",
     "PoolPolicy",
     "RandomStream",
     "RasterBriefing",
+    "Reading",
     "Results",
+    "RoverBriefing",
+    "RoverPolicy",
+    "RoverView",
     "Situation",
+    "Stop",
     "StreamPolicy",
     "TransectBriefing",
     "TransectPolicy",
+    "Wait",
     "__version__",
     "conform",
     "lindley_reward",

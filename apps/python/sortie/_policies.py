@@ -1,4 +1,4 @@
-"""The three shapes of policy, and what each is told when its mission starts.
+"""Policies for transects and rasters, and what each is told when its mission starts.
 
 Each mission gets a new object, whose options are set before its `__init__(briefing)` runs.
 """

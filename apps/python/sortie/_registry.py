@@ -117,7 +117,8 @@ def policy(name: str, *, source: str = "") -> Callable[[PolicyClass], PolicyClas
 def _check_shape(cls: Any) -> None:
     if not (isinstance(cls, type) and issubclass(cls, Policy)):
         raise InputError(
-            f"{cls!r} must derive from sortie.TransectPolicy, StreamPolicy or PoolPolicy"
+            f"{cls!r} must derive from sortie.TransectPolicy, StreamPolicy, PoolPolicy or "
+            "RoverPolicy"
         )
     if cls.__abstractmethods__:
         raise InputError(f"{cls.__name__} lacks the method `{min(cls.__abstractmethods__)}`")

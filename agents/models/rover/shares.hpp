@@ -1,0 +1,28 @@
+// How a fleet divides the ground. Every rover works this out alike, so they need not talk.
+#pragma once
+
+#include <vector>
+
+#include "agents/models/rover/stops.hpp"
+
+namespace sortie {
+
+/// A rectangle of the map, in metres.
+struct Share {
+  Rectangle bounds;
+  std::vector<Position>
+      sample;         ///< Evenly of the sites in it that the rover can reach and measure.
+  double sites = 0;   ///< How many those stand for.
+  double ground = 0;  ///< The square metres that they cover.
+  double pace = 0;    ///< The median of their seconds a metre.
+
+  /// The lower and the upper part along that axis, with `lower` of the sites in the first.
+  std::pair<Share, Share> cut(Coordinate along, double lower) const;
+};
+
+/// The rovers that can reach each other each get as many sites, and those on the side of their
+/// start. `owner` is the policy's options.
+std::shared_ptr<const Share> own_share(const RoverBriefing& briefing,
+                                       const InstrumentSet& instruments, const void* owner);
+
+}  // namespace sortie

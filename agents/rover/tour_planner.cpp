@@ -1,0 +1,203 @@
+// Choose the sites and their order together, so that the gaps between readings are smallest for the
+// time that the drives really take. Gaps matter more where the field is rough. Known layers may
+// show where that is; and if there are many readings and driving is cheap, the first half of them
+// will.
+#include "agents/models/rover/annealing.hpp"
+#include "agents/models/rover/roughness.hpp"
+#include "agents/models/rover/serpentine.hpp"
+#include "agents/models/rover/territory.hpp"
+
+namespace sortie {
+namespace {
+
+/// With fewer, the first readings say too little of the roughness to make up for a second pass.
+constexpr double fewest_stops_to_adapt = 200;
+// Temperatures that polish a tour, reshape it, and forget it.
+constexpr double cool = 0.004;
+constexpr double warm = 0.03;
+constexpr double hot = 0.06;
+
+struct TourOptions : InstrumentChoice {
+  bool uses_known_layers = true;
+  bool adapts = true;
+  double effort = 1;
+
+  void declare(Declarations& options) {
+    InstrumentChoice::declare(options);
+    options.add("uses_known_layers", uses_known_layers,
+                "Measure more closely where the known layers have more detail.");
+    options.add("adapts", adapts,
+                "With many stops and cheap driving, measure more closely where the first readings "
+                "were rough.");
+    options.add("effort", effort, "Multiplies the number of changes to a tour that it tries.")
+        .between(0.01, 100);
+  }
+};
+
+class TourPlanner final : public SiteBySite {
+ public:
+  using Options = TourOptions;
+
+  TourPlanner(const Options& options, const Briefing& briefing)
+      : SiteBySite(options, briefing), options_(options) {}
+
+  void learn(const Reading& reading) override {
+    readings_.push_back(reading);
+    if (reading.rover != briefing_.rover || briefing_.instruments[reading.instrument].every > 0)
+      read_.push_back(reading.site);
+  }
+
+ private:
+  struct Plan {
+    Tour tour;
+    double correction = 1;
+  };
+
+  std::optional<Position> next_stop(const RoverView& view) override {
+    if (is_late(view)) catch_up(view);
+    while (next_ == plan_.tour.size()) {
+      if (passes_.empty() && !enter_next_part(view)) return std::nullopt;
+      plan_pass(view);
+    }
+    const std::uint32_t site = territory_->grid().sites[plan_.tour[next_++]];
+    if (!instruments_.only_reads_on_the_way()) read_.push_back(site);
+    return sites().position(site);
+  }
+
+  /// The first round ends with the relay's last pass. Any time after that goes into a second.
+  bool enter_next_part(const RoverView& view) {
+    while (!territory_ || !territory_->advance(view)) {
+      if (rounds_++ == 2) return false;
+      territory_.emplace(briefing_, instruments_, &options_, view,
+                         Territory::Aims{.minds_relay = rounds_ == 1});
+    }
+    const Trip trip = territory_->trip(view);
+    const double stops = territory_->even_stops();
+    const bool adapts = options_.adapts && stops >= fewest_stops_to_adapt &&
+                        stops * trip.stop_seconds > 0.75 * trip.seconds;
+    passes_ = adapts ? std::vector{1.0, 0.5, 0.5} : std::vector{1.0};
+    replans_ = 0;
+    return true;
+  }
+
+  void plan_pass(const RoverView& view) {
+    const PlanningGrid& grid = territory_->grid();
+    trip_ = territory_->trip(view);
+    trip_.drive_factor *= slowdown_;
+    trip_.stop_seconds *= slowdown_;
+    if (const double share = passes_.back(); share < 1) {
+      trip_.seconds *= share;
+      trip_.most_stops *= share;
+      trip_.onward = Rectangle();
+    }
+    passes_.pop_back();
+
+    const auto is_here = [&](std::uint32_t site) {
+      return grid.node_at(sites().in_metres(site)).has_value();
+    };
+    const bool is_fresh = std::ranges::none_of(read_, is_here) && slowdown_ == 1;
+    weights_ = options_.adapts && trip_.from != grid.entry()
+                   ? roughness_of_readings(grid, sites(), readings_)
+                   : std::vector<float>();
+    if (options_.uses_known_layers) multiply(roughness_of_known_layers(grid, briefing_.map));
+    if (is_fresh) {
+      plan_ = *territory_->recall<Plan>([&] { return plan_anew(view, GapCost(grid, {})); });
+      trip_.correction = plan_.correction;
+      if (!weights_.empty()) plan_ = improve(plan_.tour, view, gaps_so_far(), warm);
+    } else {
+      plan_ = plan_anew(view, gaps_so_far());
+    }
+    start_plan(view);
+  }
+
+  /// Starts from the best serpentine, and either polishes that or forgets it.
+  Plan plan_anew(const RoverView& view, const GapCost& gaps) {
+    Plan best{fitted_serpentine(trip_, gaps, briefing_, view.position), trip_.correction};
+    const Tour serpentine = best.tour;
+    const auto cost = [&](const Plan& plan) { return gaps.total_with(trip_.readings(plan.tour)); };
+    for (const double temperature : {cool, hot}) {
+      Plan other = improve(serpentine, view, gaps, temperature);
+      if (cost(other) < cost(best)) best = std::move(other);
+    }
+    return best;
+  }
+
+  Plan improve(Tour tour, const RoverView& view, const GapCost& gaps, double temperature) {
+    const double moves = options_.effort * (temperature > cool ? 1000 : 200);
+    tour = anneal(std::move(tour), trip_, gaps, {temperature, moves});
+    if (trip_.correct(tour, briefing_, view.position))
+      tour = anneal(std::move(tour), trip_, gaps, {cool / 2, options_.effort * 100});
+    trip_.cut_to_fit(tour, briefing_, view.position);
+    return {std::move(tour), trip_.correction};
+  }
+
+  GapCost gaps_so_far() const {
+    GapCost gaps(territory_->grid(), weights_);
+    for (const std::uint32_t site : read_) {
+      if (const auto node = territory_->grid().node_at(sites().in_metres(site))) gaps.fix(*node);
+    }
+    return gaps;
+  }
+
+  /// Two kinds of evidence count alike.
+  void multiply(std::vector<float> more) {
+    for (std::size_t node = 0; node < std::min(more.size(), weights_.size()); ++node)
+      more[node] = std::sqrt(more[node] * weights_[node]);
+    if (!more.empty()) weights_ = std::move(more);
+  }
+
+  void start_plan(const RoverView& view) {
+    next_ = 0;
+    started_ = view.time;
+  }
+
+  /// Waits, scans and ground that is slower than it knew can all put it behind its plan.
+  bool is_late(const RoverView& view) const {
+    constexpr int most_replans = 8;
+    if (next_ < 4 || next_ % 4 != 0 || next_ + 4 > plan_.tour.size() || replans_ == most_replans)
+      return false;
+    const double elapsed = to_seconds(view.time - started_);
+    return elapsed - planned_so_far() > 0.04 * trip_.seconds;
+  }
+
+  double planned_so_far() const {
+    return trip_.duration(std::span(plan_.tour).first(next_)) - trip_.leave(plan_.tour[next_ - 1]);
+  }
+
+  void catch_up(const RoverView& view) {
+    ++replans_;
+    const double elapsed = to_seconds(view.time - started_);
+    const double slower = std::min(elapsed / planned_so_far(), 4.0);
+    slowdown_ *= slower;
+    trip_.drive_factor *= slower;
+    trip_.stop_seconds *= slower;
+    trip_.seconds -= elapsed;
+    trip_.most_stops -= next_;
+    trip_.from = plan_.tour[next_ - 1];
+    plan_ = improve({plan_.tour.begin() + next_, plan_.tour.end()}, view, gaps_so_far(), warm);
+    start_plan(view);
+  }
+
+  const Options& options_;
+  std::vector<Reading> readings_;
+  std::vector<std::uint32_t> read_;  ///< Sites. Its own stops count once they are chosen.
+  std::optional<Territory> territory_;
+  int rounds_ = 0;
+  double slowdown_ = 1;  ///< How much longer things have taken than it expected.
+
+  // Of the present part.
+  std::vector<double> passes_;  ///< Last first: the share of the time left that each takes.
+  std::vector<float> weights_;
+  int replans_ = 0;
+  Trip trip_{};
+  Plan plan_;
+  std::size_t next_ = 0;
+  Ticks started_{0};
+};
+
+const RegisterPolicy<TourPlanner> registered({"tour-planner",
+                                              "Chooses sites and their order together, by real "
+                                              "driving times and where the field is rough."});
+
+}  // namespace
+}  // namespace sortie

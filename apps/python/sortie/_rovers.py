@@ -1,0 +1,224 @@
+"""Rover policies, which choose where to drive, and all that they see and do.
+
+Times are in seconds, and positions in the map's coordinates. Arrays have an entry for each site, and
+are read-only.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from sortie._core import KnownMap, RandomStream
+from sortie._policies import Policy
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from sortie._policies import Array
+
+Position: TypeAlias = tuple[float, float]
+_NO_CLASS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Drive:
+    """To a position, by the fastest way that the router knows."""
+
+    x: float
+    y: float
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """At the nearest site, with the instrument of that name or at that place in the list."""
+
+    instrument: str | int | Instrument = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    """The rover leaves for the finish, if there is one, and its mission ends."""
+
+
+class Instrument(NamedTuple):
+    name: str
+    reads: list[str]
+    cost: float
+    bytes: int
+    uses: float  # Infinite without a limit.
+    noise: float
+    every: float | None
+
+
+class Reading(NamedTuple):
+    """One value. An instrument that reads several layers gives a reading of each."""
+
+    rover: int  # From 0.
+    time: float
+    x: float
+    y: float
+    site: int
+    instrument: str
+    layer: str  # Or "outcome", whose value is 1 or 0.
+    value: float
+    class_id: int | None
+
+
+class Sighting(NamedTuple):
+    """Where another rover was at the last reading of its that this one has heard of."""
+
+    rover: int
+    time: float
+    x: float
+    y: float
+
+
+class RoverView(NamedTuple):
+    """What has no limit is infinite."""
+
+    x: float
+    y: float
+    site: int  # The nearest.
+    class_id: int | None
+    time: float
+    time_left: float
+    free_storage: float
+    samples_left: float
+    uses_left: dict[str, float]
+    others: list[Sighting]
+
+    @property
+    def position(self) -> Position:
+        return self.x, self.y
+
+
+def _array(values: bytes, kind: str = "f8") -> Any:
+    import numpy as np
+
+    return np.frombuffer(values, kind)
+
+
+class Router:
+    """Driving times, which are infinite where there is no way."""
+
+    def __init__(self, known: KnownMap) -> None:
+        self._known = known
+
+    def time(self, start: Position, goal: Position) -> float:
+        return self._known.time(start, goal)
+
+    def times_from(self, start: Position) -> Array:
+        """To each site."""
+        return _array(self._known.times_from(start))
+
+    def time_to_finish(self, start: Position) -> float:
+        """0 without a finish."""
+        return self._known.time_to_finish(start)
+
+
+class RoverBriefing:
+    """Arrays are made when they are first asked for, which must be during the mission."""
+
+    rover: int  # From 0.
+    starts: list[Position]  # Of all the rovers.
+    time_budget: float
+    decision_time: float  # What each drive is expected to cost on arrival.
+    must_finish: bool
+    last_downlink: float  # Data made later will not reach Earth.
+    downlink_bytes: float  # This rover's share of the relay.
+    random: RandomStream
+
+    def __init__(self, known: KnownMap, facts: tuple[Any, ...]) -> None:
+        self._known = known
+        self.router = Router(known)
+        self.instruments = [Instrument(*each) for each in facts[0]]
+        self.rover, self.starts, self.time_budget, self.decision_time = facts[1:5]
+        self.must_finish, self.last_downlink, self.downlink_bytes, self.random = facts[5:]
+        self.shape = known.shape()  # (rows, columns) of a grid, whose sites go row by row.
+        self.classes = known.classes()
+
+    @cached_property
+    def sites(self) -> Array:
+        """(sites, 2): the x and y of each."""
+        return _array(self._known.positions()).reshape(-1, 2)
+
+    @cached_property
+    def layers(self) -> dict[str, Array]:
+        """Those that are known, with NaN where a site has no value."""
+        return {name: _array(values) for name, values in self._known.layers().items()}
+
+    @cached_property
+    def elevation(self) -> Array | None:
+        """In metres."""
+        return _array(values) if (values := self._known.elevation()) else None
+
+    @cached_property
+    def class_ids(self) -> NDArray[np.int64] | None:
+        """Places in `classes`, or -1; None unless the classes are known."""
+        if not (values := self._known.class_ids()):
+            return None
+        ids = _array(values, "u2").astype(int)
+        ids[ids == _NO_CLASS] = -1
+        ids.flags.writeable = False
+        return ids
+
+    def can_measure(self, instrument: str | int | Instrument = 0) -> NDArray[np.bool_]:
+        """Whether each site has a value for that instrument to read."""
+        return _array(self._known.can_measure(self._place_of(instrument)), "?")
+
+    def nearest_site(self, position: Position) -> int:
+        return self._known.nearest(position)
+
+    def _place_of(self, instrument: str | int | Instrument) -> int:
+        names = [each.name for each in self.instruments]
+        wanted = instrument.name if isinstance(instrument, Instrument) else instrument
+        if isinstance(wanted, str) and wanted in names:
+            return names.index(wanted)
+        if isinstance(wanted, Integral) and int(wanted) in range(len(names)):
+            return int(wanted)
+        raise ValueError(f"there is no instrument {wanted!r}; the rover has {', '.join(names)}")
+
+
+class RoverPolicy(Policy):
+    """Chooses where to drive and what to measure."""
+
+    _family = "rover"
+    _brief = RoverBriefing
+    briefing: RoverBriefing
+
+    @abstractmethod
+    def act(self, view: RoverView, /) -> Drive | Measure | Wait | Stop:
+        """The next action. One that would pass the deadline ends this rover's mission."""
+
+    def learn(self, reading: Reading, /) -> None:
+        """Takes a reading, which may come late, from another rover, or from the way."""
+
+    def _act(
+        self, facts: tuple[Any, ...], uses: list[float], others: list[tuple[Any, ...]]
+    ) -> tuple[int, float, float]:
+        names = (each.name for each in self.briefing.instruments)
+        uses_left = dict(zip(names, uses, strict=True))
+        match self.act(RoverView._make((*facts, uses_left, list(map(Sighting._make, others))))):
+            case Drive(x, y):
+                return 0, float(x), float(y)
+            case Measure(instrument):
+                return 1, self.briefing._place_of(instrument), 0
+            case Wait(seconds):
+                return 2, float(seconds), 0
+            case Stop():
+                return 3, 0, 0
+            case other:
+                raise TypeError(f"`act` returned {other!r}, expected Drive, Measure, Wait or Stop")
+
+    def _learn(self, facts: tuple[Any, ...]) -> None:
+        self.learn(Reading._make(facts))
