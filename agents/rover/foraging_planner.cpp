@@ -32,7 +32,7 @@ class ForagingPlanner final : public SiteBySite {
       : SiteBySite(Options::sampler(briefing), briefing),
         options_(options),
         class_ids_(briefing.map.class_ids()),
-        share_(own_share(briefing, instruments_, &options)->bounds),
+        share_(own_share(briefing, instruments_)->bounds),
         classes_(briefing.map.classes().size()) {
     count_sites();
   }

@@ -16,9 +16,9 @@ class Lawnmower final : public SiteBySite {
  private:
   std::optional<Position> next_stop(const RoverView& view) override {
     if (!territory_) {
-      territory_.emplace(
-          briefing_, instruments_, &options_, view,
-          Territory::Aims{.is_one_part = router().is_straight(), .minds_relay = true});
+      territory_.emplace(briefing_, instruments_, &options_, view,
+                         Territory::Aims{.stops_in_a_part = router().is_straight() ? HUGE_VAL : 400,
+                                         .minds_relay = true});
     }
     while (ahead_.empty()) {
       if (!territory_->advance(view)) return std::nullopt;

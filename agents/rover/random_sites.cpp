@@ -10,7 +10,7 @@ class RandomSites final : public SiteBySite {
   using Options = InstrumentChoice;
 
   RandomSites(const Options& options, const Briefing& briefing)
-      : SiteBySite(options, briefing), share_(own_share(briefing, instruments_, &options)) {}
+      : SiteBySite(options, briefing), share_(own_share(briefing, instruments_)) {}
 
  private:
   std::optional<Position> next_stop(const RoverView& view) override {

@@ -67,7 +67,7 @@ class TourPlanner final : public SiteBySite {
   /// The first round ends with the relay's last pass. Any time after that goes into a second.
   bool enter_next_part(const RoverView& view) {
     while (!territory_ || !territory_->advance(view)) {
-      if (rounds_++ == 2) return false;
+      if (rounds_++ == 2 || (territory_ && !has_time_to_spare(view))) return false;
       territory_.emplace(briefing_, instruments_, &options_, view,
                          Territory::Aims{.minds_relay = rounds_ == 1});
     }
@@ -78,6 +78,14 @@ class TourPlanner final : public SiteBySite {
     passes_ = adapts ? std::vector{1.0, 0.5, 0.5} : std::vector{1.0};
     replans_ = 0;
     return true;
+  }
+
+  bool has_time_to_spare(const RoverView& view) const {
+    const double step =
+        trip_.grid == nullptr ? 0 : territory_->grid().spacing * territory_->grid().pace;
+    const Ticks way_home =
+        briefing_.must_finish ? router().time_to_finish(view.position) : Ticks(0);
+    return to_seconds(view.time_left - way_home) > 2 * trip_.stop_seconds + step;
   }
 
   void plan_pass(const RoverView& view) {

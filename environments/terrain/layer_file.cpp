@@ -31,16 +31,9 @@ LayerFile read_band(GridFile& grid, const LayerOptions& layer) {
 std::size_t value_column(const Table& table, const LayerOptions& layer, std::size_t x,
                          std::size_t y) {
   const std::vector<std::string> others = table.headings_besides(std::array{x, y});
-  if (layer.column || table.find(layer.name) || others.size() != 1)
-    return table.column(layer.column.value_or(layer.name));
+  if (const auto found = layer.find_column(table)) return *found;
+  if (layer.column || others.size() != 1) return table.column(layer.column.value_or(layer.name));
   return std::ranges::find(table.headings(), others.front()) - table.headings().begin();
-}
-
-/// What a heading such as "Cd (mg/kg)" has in brackets.
-std::string unit_in(const std::string& heading) {
-  const std::size_t open = heading.find_last_of("([");
-  if (open == std::string::npos || !(heading.ends_with(')') || heading.ends_with(']'))) return "";
-  return heading.substr(open + 1, heading.size() - open - 2);
 }
 
 LayerFile read_column(Table& table, const LayerOptions& layer, const TerrainOptions& map) {
@@ -61,8 +54,10 @@ LayerFile read_column(Table& table, const LayerOptions& layer, const TerrainOpti
   }
   if (positions.size() < 2) throw InputError("a layer needs at least two rows with a position");
 
-  LayerFile file{
-      lay_out(positions, table.headings()[x]), {}, unit_in(table.headings()[column]), {}};
+  LayerFile file{lay_out(positions, table.headings()[x]),
+                 {},
+                 split_heading(table.headings()[column]).second,
+                 {}};
   std::vector<double> values(file.layout.sites.size());
   std::vector<std::uint32_t> rows(values.size());
   std::size_t repeats = 0;

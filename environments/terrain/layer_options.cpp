@@ -1,8 +1,27 @@
 #include "environments/terrain/layer_options.hpp"
 
+#include <algorithm>
+
 #include "environments/terrain/terrain_options.hpp"
 
 namespace sortie {
+
+std::pair<std::string, std::string> split_heading(const std::string& heading) {
+  const std::size_t open = heading.find_last_of("([");
+  if (open == std::string::npos || !(heading.ends_with(')') || heading.ends_with(']')))
+    return {heading, ""};
+  return {heading.substr(0, open), heading.substr(open + 1, heading.size() - open - 2)};
+}
+
+std::optional<std::size_t> LayerOptions::find_column(const Table& table) const {
+  const std::string wanted = column.value_or(name);
+  if (const auto exact = table.find(wanted)) return exact;
+  const auto is_wanted = [&](const std::string& heading) {
+    return folded(split_heading(heading).first) == folded(wanted);
+  };
+  if (std::ranges::count_if(table.headings(), is_wanted) != 1) return std::nullopt;
+  return std::ranges::find_if(table.headings(), is_wanted) - table.headings().begin();
+}
 
 void LayerOptions::declare(Declarations& options) {
   options.add("file", file, "A grid, or a table with positions. Else the environment's `file`.");

@@ -5,8 +5,12 @@
 #include <string>
 
 #include "environments/formats/data_file.hpp"
+#include "environments/formats/table.hpp"
 
 namespace sortie {
+
+/// The name and the unit in a heading such as "Cd (mg/kg)".
+std::pair<std::string, std::string> split_heading(const std::string& heading);
 
 struct LayerOptions : FileOptions {
   std::string name;
@@ -32,6 +36,8 @@ struct LayerOptions : FileOptions {
   void declare(Declarations& options);
   void check(const Section& table) const;
 
+  /// Its heading may end with a unit in brackets.
+  std::optional<std::size_t> find_column(const Table& table) const;
   bool is_read() const { return !length_scale && !coarsens; }
 };
 

@@ -74,8 +74,8 @@ class TerrainMap final : public TerrainEnvironment {
     classes_known = options_.classes_known;
     if (files_.classes) {
       classes = files_.classes->classes;
-    } else if (options_.success) {
-      classes = options_.classes.value_or(numbered_classes(options_.success->size()));
+    } else if (options_.success || options_.classes) {
+      classes = options_.classes ? *options_.classes : numbered_classes(options_.success->size());
       cover.emplace(options_.cover.value_or(std::vector(classes.size(), 1.0)));
     } else {
       classes = {"ground"};

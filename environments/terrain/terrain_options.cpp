@@ -79,7 +79,7 @@ std::vector<std::size_t> TerrainOptions::layer_columns(const std::string& from,
   std::vector<std::size_t> columns;
   const auto add = [&](const LayerOptions& layer) {
     if (layer.file != from) return;
-    if (const auto found = table.find(layer.column.value_or(layer.name))) columns.push_back(*found);
+    if (const auto found = layer.find_column(table)) columns.push_back(*found);
   };
   if (elevation) add(*elevation);
   std::ranges::for_each(layers, add);
@@ -156,21 +156,19 @@ void TerrainOptions::check_sites(const Section& table) const {
 void TerrainOptions::check(const Section& table) {
   read_layers(table);
   check_sites(table);
-  if (!file && !success) {
-    refuse_any(table, {"patch_size", "cover", "outcome"},
-               "needs classes: give `file` or `success`");
-    if (layers.empty())
-      table.fail("there is nothing to measure. Give a layer, `file` or `success`");
-  }
+  if (!file && !success && layers.empty())
+    table.fail("there is nothing to measure. Give a layer, `file` or `success`");
   if (success && outcome) table["outcome"].fail("cannot be combined with `success`; keep one");
-  if (!success) {
-    if (!region.empty()) table["region"].fail("needs `success`, for the rest of the map");
+  if (!success && !region.empty()) table["region"].fail("needs `success`, for the rest of the map");
+  if (file && !success)
     return refuse_any(table, {"classes"}, "gives the order of `success`, which is missing");
+  if (!success && !classes) {
+    return refuse_any(table, {"patch_size", "cover", "outcome"}, "needs `classes` or `success`");
   }
 
-  const Section rates = table["success"];
-  if (success->empty() || success->size() > most_map_classes) {
-    rates.expected("a success rate for each of 1 to " +
+  const Section rates = table[success ? "success" : "classes"];
+  if (rates.value().list().empty() || rates.value().list().size() > most_map_classes) {
+    rates.expected((success ? "a success rate for each of 1 to " : "from 1 to ") +
                    counted(most_map_classes, "class", "classes"));
   }
   check_weights(table["cover"], rates);

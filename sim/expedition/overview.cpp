@@ -18,9 +18,9 @@ void add_place(Position at, Value::List& places) {
   places.emplace_back(at.y);
 }
 
-Value region_corners(const TerrainEnvironment& map, const MapGrid& grid) {
+Value region_corners(std::span<const MapRegion> regions, const MapGrid& grid) {
   Value::List places;
-  for (const auto [first, last] : map.regions) {
+  for (const auto [first, last] : regions) {
     add_place({grid.x.place(first.column - 0.5), grid.y.place(first.row - 0.5)}, places);
     add_place({grid.x.place(last.column + 0.5), grid.y.place(last.row + 0.5)}, places);
   }
@@ -35,12 +35,13 @@ void list_samples(const ExpeditionPlan& plan, const Sites& sites, const RoverLog
   for (const Product& product : rover.products) {
     if (product.kind == Product::sample) ++samples;
     if (product.kind == Product::request || (samples - 1) % stride != 0) continue;
-    const char* part = product.kind == Product::raster                    ? "stops"
-                       : product.sent + plan.light_time() > plan.deadline ? "undelivered"
-                       : !product.has_outcome                             ? "readings"
-                       : product.success                                  ? "successes"
-                                                                          : "failures";
+    const char* part = product.kind == Product::raster ? "stops"
+                       : !product.has_outcome          ? "readings"
+                       : product.success               ? "successes"
+                                                       : "failures";
     add_place(sites.position(product.site), overview.field(part).as<Value::List>());
+    if (product.kind == Product::sample && product.sent + plan.light_time() > plan.deadline)
+      add_place(sites.position(product.site), overview.field("undelivered").as<Value::List>());
   }
   overview.field("sample_stride") = stride;
 }
@@ -117,7 +118,15 @@ Value expedition_preview(const ExpeditionPlan& plan, Ground& ground) {
                                {"time_budget", to_seconds(plan.deadline)},
                                {"map", map_picture(plan, ground)}};
   if (!plan.map->regions.empty())
-    preview.field("regions") = region_corners(*plan.map, ground.sites().grid);
+    preview.field("regions") = region_corners(plan.map->regions, ground.sites().grid);
+  if (plan.finish) {
+    MapRegion cells = plan.finish->cells;
+    // Wide enough to be seen.
+    const std::int32_t rim = ground.sites().grid.x.cells / 80;
+    cells = {{cells.first.column - rim, cells.first.row - rim},
+             {cells.last.column + rim, cells.last.row + rim}};
+    preview.field("finish") = region_corners({&cells, 1}, ground.sites().grid);
+  }
   if (plan.relay) {
     Coverage in_view(plan.deadline);
     plan.relay->passes.each_before(plan.deadline, [&](Interval pass) { in_view.add(pass); });

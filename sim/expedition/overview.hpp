@@ -51,14 +51,14 @@ class RoverOverview {
 /// A table of:
 /// - `classes`, `rovers` and `time_budget`;
 /// - `map`, from `map_picture`;
-/// - `regions`, if there are any: x and y of two opposite corners of each;
+/// - `regions` and `finish`, if there are any: x and y of two opposite corners of each;
 /// - `passes`, where there is a relay: the share of each slice of the mission that it is in view.
 Value expedition_preview(const ExpeditionPlan& plan, Ground& ground);
 
 /// An "overview" event for each rover, with:
 /// - `route`: x, y, x, y, …, and `route_is_cut` if that stops early;
-/// - `successes`, `failures`, `readings` (with no outcome), `undelivered` and `stops`, likewise, of
-///   every `sample_stride`-th sample;
+/// - `successes`, `failures`, `readings` (with no outcome) and `stops`, likewise, of every
+///   `sample_stride`-th sample; and `undelivered`, those of the samples that never reached Earth;
 /// - `timeline`, for the first few rovers: by activity, and for `downlink`, the share of each slice
 ///   of the mission. What never happens is left out.
 void write_overviews(const ExpeditionPlan& plan, const Sites& sites, const ExpeditionLog& log,

@@ -65,10 +65,12 @@ bool Rover::drive_to(Position goal, Ticks spare, const Router& router) {
   }
 
   std::vector<RouteStep> steps;
+  std::uint32_t last_move = 0;
   for (const std::uint32_t site : router.search().path(site_, sites_.nearest(goal))) {
-    const Heading heading =
-        heading_between(sites_.cell(steps.empty() ? site_ : steps.back().site), sites_.cell(site));
-    if (!steps.empty()) steps.back().is_corner = steps.back().heading != heading;
+    const std::uint32_t before = steps.empty() ? site_ : steps.back().site;
+    const Heading heading = heading_between(sites_.cell(before), sites_.cell(site));
+    if (!steps.empty()) steps.back().is_corner = site - before != last_move;
+    last_move = site - before;
     steps.push_back({site, ground_.terrain().label(site), heading, false, true, {}});
     slack -= ground_.going(site, steps.back().label).steps[heading];
     if (slack < Ticks(0)) return false;

@@ -6,6 +6,7 @@ import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -111,6 +112,12 @@ class Slopes:
         start = divmod(cell, SIDE)
         return route_peer.fastest(self.heights, start, (self.cell, self.cell), self.speeds).ravel()
 
+    def all_times(self) -> Array:
+        """The peer's search, from every cell at once."""
+        with mock.patch.object(route_peer, "dijkstra", wraps=route_peer.dijkstra) as search:
+            self.times_from(0)
+        return route_peer.dijkstra(search.call_args.args[0])
+
     def keys(self) -> str:
         return (
             f'environment.elevation = "heights.npy"\nenvironment.cell_size = {self.cell}\n'
@@ -119,13 +126,14 @@ class Slopes:
 
     def lawnmower(self, serpentines: Sequence[Route], budget: float, cost: float) -> Route:
         """The best that fits, with each site moved to the nearest open, or open and fast, cell."""
-        times = np.array([self.times_from(cell) for cell in range(SIDE * SIDE)])
+        times = self.all_times()
         in_reach = np.isfinite(times[0])
         fitting = []
         for allowed in (in_reach, in_reach & (self.slope.ravel() <= 20)):
             cells = np.flatnonzero(allowed)
             apart = field_peer.between(field_peer.LAGS, np.arange(SIDE * SIDE), cells)
-            for route in (cells[apart.argmin(1)][each] for each in serpentines):
+            nearest = cells[apart.argmin(1)]
+            for route in (nearest[each] for each in serpentines):
                 if times[np.r_[0, route[:-1]], route].sum() + cost * len(route) <= budget:
                     fitting.append(route)
         return min(fitting, key=field_peer.mean_variance)
@@ -134,11 +142,12 @@ class Slopes:
 def all_serpentines(budget: float, cost: float) -> list[Route]:
     """Every one that the peer's lawnmower weighs, at budgets from a fifth to the whole."""
     seen: list[Route] = []
-    weigh = field_peer.mean_variance
-    field_peer.mean_variance = lambda route: seen.append(route) or 0
-    try:
+
+    def note(route: Route) -> float:
+        seen.append(route)
+        return 0
+
+    with mock.patch.object(field_peer, "mean_variance", note):
         for share in np.arange(0.2, 1.001, 0.025):
             field_peer.lawnmower(budget * share, cost)
-    finally:
-        field_peer.mean_variance = weigh
     return seen

@@ -294,7 +294,7 @@ def test_a_failing_rover_names_its_mission_and_keeps_the_others(sortie, engine, 
         ("rovers.route=waypoints", "a list of waypoints"),
         ("rovers.speed=0", "speed: found 0"),
         ("rovers.speed=1e-12", "a step of 1 m"),
-        ("rovers.class_speed.sand=0", "class_speed.sand: found 0"),
+        ("rovers.class_speed.sand=-1", "class_speed.sand: found -1"),
         ("rovers.class_speed.snad=1", "Did you mean `sand`"),
         ("rovers.storage=99", "at least 100 bytes, the size of one sample"),
         ("rovers.decision_work=5", "needs processor_speed"),
@@ -310,7 +310,7 @@ def test_a_failing_rover_names_its_mission_and_keeps_the_others(sortie, engine, 
         ("environment.width=25000000", "from 2 to 25,000,000 cells"),
         ("environment.cover=[1]", "one for each class"),
         ("environment.region=[{x=[30, 40], success=[0, 0]}]", "holds some of the map's cells"),
-        ("environment.region=[{x=[4, 2], success=[0, 0]}]", r"\[least, greatest\]"),
+        ("environment.region=[{x=[4, 2], success=[0, 0]}]", r"\[lowest, highest\]"),
     ],
 )
 def test_bad_settings_are_refused(sortie, setting, cause):
@@ -356,7 +356,7 @@ def test_bad_maps_are_refused(sortie, text, settings, cause):
     assert re.search(cause, sortie.refusal(ON_A_FILE, *flags(*settings)))
 
 
-@pytest.mark.parametrize("name", ["relay_fleet", "ground_in_the_loop", "raster_stops"])
+@pytest.mark.parametrize("name", ["relay_fleet", "ground_in_the_loop", "raster_stops", "orbital_map", "cheap_or_exact", "boat_survey"])
 def test_the_examples_run(sortie, name):
     example = sortie.root / f"scenarios/examples/{name}.toml"
     sortie("run", example, "--out", "out", "--trials", 2, "--no-report")

@@ -38,7 +38,8 @@ bool GreedyMapper::enter_next_part(const RoverView& view) {
   if (!territory_ || !territory_->advance(view)) {
     if (territory_ && read_.size() < read_before_round_ + most_readings_believed / 2) return false;
     read_before_round_ = read_.size();
-    territory_.emplace(briefing_, instruments_, &options_, view, Territory::Aims{});
+    territory_.emplace(briefing_, instruments_, &options_, view,
+                       Territory::Aims{.stops_in_a_part = 120});
     if (!territory_->advance(view)) return false;
   }
   belief_.reset();

@@ -19,7 +19,8 @@ PlanningGrid::PlanningGrid(const RoverBriefing& briefing, const InstrumentSet& i
       pace(share.pace),
       is_straight(briefing.map.router().is_straight()) {
   const double spread = bounds.width() * bounds.height() / (spacing * spacing);
-  const double nodes = is_straight ? std::max(3600.0, std::min(spread, 4 * stop_count) * 10)
+  const double fewest = share.is_part ? 1200 : 3600;
+  const double nodes = is_straight ? std::max(fewest, std::min(spread, 4 * stop_count) * 10)
                                    : std::clamp(20 * spread, 900.0, 4000.0);
   lay_out(briefing.map.sites(), share, nodes, spacing);
   choose_sites(briefing, instruments, view);
@@ -119,17 +120,18 @@ void PlanningGrid::link_stops(const Router& router) {
   queue_ = {std::min(shortest, longest).count(), longest.count()};
 }
 
-/// Most drives are short, so it looks only half as far again as it has been asked to.
+/// Most drives are short, so it looks only a little further than it has been asked to.
 double PlanningGrid::search(Node from, Node to) const {
   ticks_.assign(size(), never.count());
   std::int64_t limit = longest_time.count();
   Row& row = rows_[from];
   row.seconds.assign(size(), longest_seconds);
-  const auto usual = static_cast<std::int64_t>(std::min(3 * spacing * pace, longest_seconds) * 1e6);
+  const auto usual =
+      static_cast<std::int64_t>(std::min(1.5 * spacing * pace, longest_seconds) * 1e6);
   queue_.push(0, from, ticks_[from] = 0);
   queue_.drain(ticks_.data(), limit, [&](Node node) {
     row.seconds[node] = to_seconds(Ticks(ticks_[node]));
-    if (node == to) limit = std::max(ticks_[node] * 3 / 2, usual);
+    if (node == to) limit = std::max(ticks_[node] * 5 / 4 + 1, usual);
     for (const auto& [next, ticks] : links_[node]) {
       const std::int64_t time = ticks_[node] + ticks;
       if (time < ticks_[next]) queue_.push(time, next, ticks_[next] = time);

@@ -36,8 +36,8 @@ class PlanningGrid {
   double seconds(Node from, Node to) const {
     if (from == entry()) return from_entry_[to];
     if (is_straight) return distance(places[from], places[to]) * pace;
-    const Row& row = rows_[from];
-    return row.reach > 0 && row.seconds[to] <= row.reach ? row.seconds[to] : search(from, to);
+    if (rows_[from].holds(to)) return rows_[from].seconds[to];
+    return rows_[to].holds(from) ? rows_[to].seconds[from] : search(from, to);
   }
 
   std::int32_t columns = 1;
@@ -63,6 +63,8 @@ class PlanningGrid {
   struct Row {
     std::vector<float> seconds;
     float reach = 0;
+
+    bool holds(Node to) const { return reach > 0 && seconds[to] < reach; }
   };
 
   void lay_out(const Sites& map, const Share& share, double count, double margin);

@@ -92,14 +92,15 @@ std::pair<Share, Share> Share::cut(Coordinate along, double lower) const {
 }
 
 std::shared_ptr<const Share> own_share(const RoverBriefing& briefing,
-                                       const InstrumentSet& instruments, const void* owner) {
+                                       const InstrumentSet& instruments) {
   const Sites& sites = briefing.map.sites();
   const auto island_of = [&](std::size_t rover) {
     return briefing.map.router().island(sites.nearest(briefing.starts[rover]));
   };
   const std::uint32_t island = island_of(briefing.rover);
-  const auto whole = briefing.memo.recall<Island>(
-      owner, island, {}, [&] { return survey_island(briefing, instruments, island); });
+  const auto whole = briefing.memo.recall<Island>(instruments.identity(), island, {}, [&] {
+    return survey_island(briefing, instruments, island);
+  });
 
   std::vector<std::size_t> rovers;
   std::vector<double> starts;
@@ -109,10 +110,11 @@ std::shared_ptr<const Share> own_share(const RoverBriefing& briefing,
     if (island_of(rover) == island) rovers.push_back(rover);
   }
   if (rovers.size() == 1) return {whole, &whole->share};
-  return briefing.memo.recall<Share>(owner, briefing.rover, std::move(starts), [&] {
-    const Share share = divide_among(whole->share, rovers, briefing);
-    return share.sample.empty() ? whole->share : share;
-  });
+  return briefing.memo.recall<Share>(
+      instruments.identity(), briefing.rover, std::move(starts), [&] {
+        const Share share = divide_among(whole->share, rovers, briefing);
+        return share.sample.empty() ? whole->share : share;
+      });
 }
 
 }  // namespace sortie

@@ -11,18 +11,19 @@ namespace sortie {
 struct Share {
   Rectangle bounds;
   std::vector<Position>
-      sample;         ///< Evenly of the sites in it that the rover can reach and measure.
-  double sites = 0;   ///< How many those stand for.
-  double ground = 0;  ///< The square metres that they cover.
-  double pace = 0;    ///< The median of their seconds a metre.
+      sample;            ///< Evenly of the sites in it that the rover can reach and measure.
+  double sites = 0;      ///< How many those stand for.
+  double ground = 0;     ///< The square metres that they cover.
+  double pace = 0;       ///< The median of their seconds a metre.
+  bool is_part = false;  ///< Of a rover's share.
 
   /// The lower and the upper part along that axis, with `lower` of the sites in the first.
   std::pair<Share, Share> cut(Coordinate along, double lower) const;
 };
 
 /// The rovers that can reach each other each get as many sites, and those on the side of their
-/// start. `owner` is the policy's options.
+/// start.
 std::shared_ptr<const Share> own_share(const RoverBriefing& briefing,
-                                       const InstrumentSet& instruments, const void* owner);
+                                       const InstrumentSet& instruments);
 
 }  // namespace sortie

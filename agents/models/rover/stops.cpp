@@ -27,12 +27,14 @@ void InstrumentChoice::check(const Section& table, const RoverBriefing& briefing
 InstrumentSet::InstrumentSet(const InstrumentChoice& choice, const RoverBriefing& briefing)
     : map_(briefing.map),
       instruments_(briefing.instruments),
+      identity_(instruments_.data()),
       decision_time_(briefing.decision_time) {
   std::map<std::size_t, std::vector<std::size_t>> by_layer;
   for (std::size_t i = 0; i < instruments_.size(); ++i) {
     const Instrument& each = instruments_[i];
     if (each.every > 0) seconds_per_metre_ += to_seconds(each.cost) / each.every;
     if (choice.instrument && each.name != *choice.instrument) continue;
+    if (choice.instrument) identity_ = &each.uses;
     chosen_.push_back(i);
     if (each.every > 0) {
       spacing_ = std::min(spacing_, each.every);

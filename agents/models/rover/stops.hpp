@@ -29,6 +29,8 @@ class InstrumentSet {
   /// Then, the metres between readings.
   double reading_spacing() const { return spacing_; }
   bool is_exact() const;
+  /// For the memo: what policies with the same instruments have in common.
+  const void* identity() const { return identity_; }
 
   bool can_measure(std::uint32_t site) const;
   /// Those to use at the next stop, whether or not its site has a value for each.
@@ -43,6 +45,7 @@ class InstrumentSet {
  private:
   const KnownMap& map_;
   std::span<const Instrument> instruments_;
+  const void* identity_;
   Ticks decision_time_;
   std::vector<std::size_t> chosen_;
   std::vector<std::vector<std::size_t>> readers_;  ///< Of each thing to be read.

@@ -6,7 +6,7 @@
 namespace sortie {
 namespace {
 
-constexpr double most_stops_in_a_part = 400;
+constexpr double most_stops_undivided = 400;
 
 /// `count` equal slices along that axis, from the end that is nearer to `at`.
 std::vector<Share> slices(Share share, Coordinate along, std::size_t count, Position at) {
@@ -33,17 +33,19 @@ Territory::Territory(const RoverBriefing& briefing, const InstrumentSet& instrum
       end_(view.time + view.time_left),
       most_stops_(instruments.stops_left(view)) {
   const double bytes = instruments.stop_bytes(view);
-  if (aims.minds_relay && briefing.downlink_bytes >= std::max(bytes, 1.0)) {
+  if (aims.minds_relay && briefing.downlink_bytes < HUGE_VAL &&
+      briefing.downlink_bytes >= std::max(bytes, 1.0)) {
+    is_held_back_ = true;
     end_ = std::min(end_, briefing.last_downlink);
     most_stops_ = std::min(most_stops_, std::floor(briefing.downlink_bytes / bytes));
   }
-  const std::shared_ptr<const Share> share = own_share(briefing, instruments, owner);
+  const std::shared_ptr<const Share> share = own_share(briefing, instruments);
   if (share->sample.empty() || end_ <= view.time) return;
   stops_ = count_stops(*share, view);
-  if (aims.is_one_part) {
+  if (stops_ <= std::max(most_stops_undivided, aims.stops_in_a_part)) {
     parts_ = {*share};
   } else {
-    cut_into_parts(*share, view);
+    cut_into_parts(*share, std::ceil(stops_ / aims.stops_in_a_part), view);
   }
 }
 
@@ -58,8 +60,7 @@ double Territory::count_stops(const Share& share, const RoverView& view) const {
 }
 
 /// In bands, to and fro.
-void Territory::cut_into_parts(const Share& share, const RoverView& view) {
-  const double count = std::ceil(stops_ / most_stops_in_a_part);
+void Territory::cut_into_parts(const Share& share, double count, const RoverView& view) {
   const Coordinate along = share.bounds.longer_side();
   const Coordinate across = along == &Position::x ? &Position::y : &Position::x;
   const double shape = share.bounds.length(along) / share.bounds.length(across);
@@ -70,6 +71,7 @@ void Territory::cut_into_parts(const Share& share, const RoverView& view) {
     parts_.append_range(slices(std::move(band), across, in_band, at));
     at = part_way(parts_.back().bounds.low, parts_.back().bounds.high, 0.5);
   }
+  for (Share& part : parts_) part.is_part = true;
   std::erase_if(parts_, [](const Share& part) { return part.sample.empty(); });
 }
 
@@ -90,9 +92,11 @@ bool Territory::advance(const RoverView& view) {
     const Position at = briefing_.map.sites().in_metres(view.position);
     const auto [low, high] = part.bounds;
     inputs_ = {at.x, at.y, low.x, low.y, high.x, high.y, even_stops()};
-    // The first part's grid has a place of its own, and later ones take turns in another.
+    // Policies share the first part's grid, which has a place of its own. Later ones take turns.
+    const std::size_t place =
+        (view.time > Ticks(0) ? 4 : 0) + (parts_.size() > 1 ? 2 : 0) + (is_held_back_ ? 1 : 0);
     grid_ = briefing_.memo.recall<PlanningGrid>(
-        owner_, 2 * briefing_.rover + (view.time > Ticks(0) ? 1 : 0), inputs_,
+        instruments_.identity(), 8 * briefing_.rover + place, inputs_,
         [&] { return PlanningGrid(briefing_, instruments_, part, even_stops(), view); });
     inputs_.insert(inputs_.end(), {to_seconds(view.time), to_seconds(part_end_), own_stops,
                                    to_seconds(instruments_.stop_time(view))});

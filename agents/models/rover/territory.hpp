@@ -12,7 +12,8 @@ namespace sortie {
 class Territory {
  public:
   struct Aims {
-    bool is_one_part = false;
+    /// Where there are too many stops for one part.
+    double stops_in_a_part = 400;
     /// To be done while data can still reach Earth.
     bool minds_relay = false;
   };
@@ -40,13 +41,14 @@ class Territory {
 
  private:
   double count_stops(const Share& share, const RoverView& view) const;
-  void cut_into_parts(const Share& share, const RoverView& view);
+  void cut_into_parts(const Share& share, double count, const RoverView& view);
 
   const RoverBriefing& briefing_;
   const InstrumentSet& instruments_;
   const void* owner_;
   Ticks end_;
   double most_stops_;
+  bool is_held_back_ = false;  ///< By the relay.
   double stops_ = 0;
   std::vector<Share> parts_;
   std::size_t parts_entered_ = 0;

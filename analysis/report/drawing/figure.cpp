@@ -20,6 +20,21 @@ Scale Scale::of_rows(std::string label, const std::vector<std::string>& names) {
   return scale;
 }
 
+std::vector<Colour> blended(std::span<const Colour> colours) {
+  constexpr unsigned steps = 6;
+  std::vector<Colour> all;
+  for (std::size_t i = 0; i < steps * (colours.size() - 1); ++i) {
+    Colour& mix = all.emplace_back();
+    for (const unsigned shift : {0U, 8U, 16U}) {
+      const auto part = [&](std::size_t of) { return colours[of] >> shift & 255U; };
+      mix |= (part(i / steps) * (steps - i % steps) + part(i / steps + 1) * (i % steps)) / steps
+             << shift;
+    }
+  }
+  all.push_back(colours.back());
+  return all;
+}
+
 Colour ColourBar::at(double value) const {
   const auto steps = static_cast<double>(colours.size());
   const double step = std::clamp((value - low) / (high - low) * steps, 0.0, steps - 1);

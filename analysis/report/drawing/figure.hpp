@@ -2,7 +2,9 @@
 // Sizes are in pixels, at 96 to the inch.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -65,10 +67,18 @@ struct Layer {
   std::vector<Spot> spots = {};
 };
 
+/// Text that is centred on a place in a panel.
+struct Label {
+  double x;
+  double y;
+  std::string text;
+};
+
 struct Panel {
   std::vector<std::string> title = {};  ///< Its lines.
   std::vector<Layer> layers = {};       ///< From the back to the front.
   std::string heading = {};             ///< Starts a new row of panels.
+  std::vector<Label> labels = {};
 };
 
 struct Tick {
@@ -98,6 +108,15 @@ struct LegendEntry {
   Style style;
 };
 
+/// Viridis, and a scale that is pale at its middle. Both suit colour-blind readers.
+constexpr std::array<Colour, 10> low_to_high{0x440154, 0x482878, 0x3e4989, 0x31688e, 0x26828e,
+                                             0x1f9e89, 0x35b779, 0x6ece58, 0xb5de2b, 0xfde725};
+constexpr std::array<Colour, 7> below_to_above{0x2166ac, 0x67a9cf, 0xd1e5f0, 0xf7f7f7,
+                                               0xfddbc7, 0xef8a62, 0xb2182b};
+
+/// Many steps through the same colours.
+std::vector<Colour> blended(std::span<const Colour> colours);
+
 /// Equal steps of colour from `low` to `high`.
 struct ColourBar {
   std::string label = {};
@@ -121,7 +140,7 @@ struct Figure {
   double panel_width = 520;
   double panel_height = 280;
   std::vector<LegendEntry> legend = {};
-  ColourBar colour_bar = {};
+  std::vector<ColourBar> colour_bars = {};  ///< Side by side.
 
   /// Its CSV file: a header, then the rows.
   std::vector<Value::List> data = {};

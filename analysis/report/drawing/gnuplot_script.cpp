@@ -16,6 +16,7 @@ constexpr double page_edge = 10;
 constexpr double line_height = 16;
 constexpr double column_gap = 20;
 constexpr double symbol_room = 16;
+constexpr double bar_length = 340;
 constexpr int slant_degrees = 45;
 
 /// Every byte that might mean something to gnuplot goes as an octal escape, so that no quote,
@@ -79,10 +80,13 @@ class Script {
     const double slanted_reach = is_slanted_ ? 0.72 * widest_tick(x_) : 0;
     left_ = page_edge + std::max(slanted_reach, (y_.label.empty() ? 0 : 22) + widest_tick(y_) + 8);
     span_ = static_cast<double>(figure.columns) * (figure.panel_width + column_gap) - column_gap;
-    width_ = std::ceil(left_ + std::max(span_, 360.0) + 2 * page_edge);
+    width_ = std::ceil(left_ + std::max({span_, 360.0, 400.0 * figure.colour_bars.size() - 40}) +
+                       2 * page_edge);
 
     draw_legend();
-    draw_colour_bar();
+    for (std::size_t i = 0; i < figure.colour_bars.size(); ++i)
+      draw_colour_bar(figure.colour_bars[i], left_ + static_cast<double>(i) * (bar_length + 60));
+    if (!figure.colour_bars.empty()) depth_ += 60;
     const double top = depth_;
     draw_panels(22 + slanted_reach);
     const double middle = (top + depth_ - 22 - slanted_reach) / 2;
@@ -145,25 +149,22 @@ class Script {
     if (!figure_.legend.empty()) depth_ += line_height + 8;
   }
 
-  void draw_colour_bar() {
-    const ColourBar& bar = figure_.colour_bar;
-    if (bar.colours.empty()) return;
-    constexpr double length = 340;
-    label(left_, depth_ + 8, fitted(bar.label, width_ - left_ - page_edge));
-    const double step = length / static_cast<double>(bar.colours.size());
-    double x = left_;
+  void draw_colour_bar(const ColourBar& bar, double left) {
+    const bool is_alone = figure_.colour_bars.size() == 1;
+    label(left, depth_ + 8, fitted(bar.label, is_alone ? width_ - left - page_edge : bar_length));
+    const double step = bar_length / static_cast<double>(bar.colours.size());
+    double x = left;
     for (const Colour colour : bar.colours) {
       add("set object rect from {}, {} to {}, {} fs solid noborder fc {}\n", across(x),
           down(depth_ + 32), across(x + step), down(depth_ + 20), rgb(colour));
       x += step;
     }
     for (const Tick& tick : round_ticks(bar.low, bar.high, 5)) {
-      x = left_ + length * (tick.at - bar.low) / (bar.high - bar.low);
+      x = left + bar_length * (tick.at - bar.low) / (bar.high - bar.low);
       add("set arrow from {0}, {1} to {0}, {2} nohead lw pen lc {3}\n", across(x),
           down(depth_ + 32), down(depth_ + 36), rgb(grey));
       label(x, depth_ + 44, tick.text, "center");
     }
-    depth_ += 60;
   }
 
   void set_scale(char axis, const Scale& scale) {
@@ -221,6 +222,10 @@ class Script {
     for (std::size_t i = 0; column == 0 && i < y_.ticks.size(); ++i) {
       label_at(across(left - 8), fmt::format("first {:.12e}", y_.ticks[i].at), y_.ticks[i].text,
                "right");
+    }
+    for (const Label& each : panel.labels) {
+      label_at(fmt::format("first {:.12e}", each.x), fmt::format("first {:.12e}", each.y),
+               each.text, "center");
     }
     const std::string dashed = "nohead front dt (4,3) lw pen lc " + rgb(0x555555);
     for (const double at : x_.rules) {

@@ -25,8 +25,6 @@ constexpr std::size_t most_map_values = 50;
 constexpr std::array<Colour, 11> worse_to_better{0x543005, 0x8c510a, 0xbf812d, 0xdfc27d,
                                                  0xf6e8c3, 0xf0f0f0, 0xc7eae5, 0x80cdc1,
                                                  0x35978f, 0x01665e, 0x003c30};
-constexpr std::array<Colour, 10> low_to_high{0x440154, 0x482878, 0x3e4989, 0x31688e, 0x26828e,
-                                             0x1f9e89, 0x35b779, 0x6ece58, 0xb5de2b, 0xfde725};
 /// In the order of `Standing`.
 constexpr std::array<Colour, 5> standing_colours{0x01665e, pale_grey, 0xd8943a, white, white};
 
@@ -202,7 +200,7 @@ Figure mean_maps(const Findings& findings, std::size_t column,
   Figure figure{
       "map_" + metric.name, words_for(metric) + " over the sweep",
       "The mean at each sweep point; white where there is none." + reading_advice(metric)};
-  ColourBar& bar = figure.colour_bar;
+  ColourBar& bar = figure.colour_bars.emplace_back();
   bar = {axis_label(metric), {low_to_high.begin(), low_to_high.end()}, missing, missing};
   figure.data = {with_estimate_names(with_axis_names(grid, {"policy"}))};
 
@@ -287,14 +285,15 @@ void add_difference_maps(const Findings& findings, const Verdict& verdict,
                   "for the first, and brown is {}.",
                   win, loss)};
   if (largest == 0) largest = 1;
-  heat.colour_bar = {"difference in " + axis_label(metric),
-                     {worse_to_better.begin(), worse_to_better.end()},
-                     -largest,
-                     largest};
-  if (metric.better == Better::lower) std::ranges::reverse(heat.colour_bar.colours);
+  ColourBar& bar = heat.colour_bars.emplace_back();
+  bar = {"difference in " + axis_label(metric),
+         {worse_to_better.begin(), worse_to_better.end()},
+         -largest,
+         largest};
+  if (metric.better == Better::lower) std::ranges::reverse(bar.colours);
   heat.data = data;
   maps.paint(heat, [&](std::size_t subject, std::size_t point) {
-    return heat.colour_bar.at(pairs[subject].result->conditions[point].difference.mean());
+    return bar.at(pairs[subject].result->conditions[point].difference.mean());
   });
   gallery.figures.push_back(std::move(heat));
   if (!is_tested) return;
