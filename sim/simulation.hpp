@@ -49,6 +49,8 @@ class Simulation {
     /// The metrics that cannot say which is better here, each with a sentence on why.
     std::map<std::string, std::string> unranked_metrics = {};
     std::vector<const Environment*> environments = {};
+    /// Lines that stand beside every verdict, after those of the environments.
+    std::vector<std::string> notes = {};
   };
 
   virtual ~Simulation() = default;

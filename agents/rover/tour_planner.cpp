@@ -64,12 +64,15 @@ class TourPlanner final : public SiteBySite {
     return sites().position(site);
   }
 
-  /// The first round ends with the relay's last pass. Any time after that goes into a second.
+  /// The first round ends with the relay's last pass. Any time after that goes into a second,
+  /// and among scattered sites into as many as find new ones.
   bool enter_next_part(const RoverView& view) {
     while (!territory_ || !territory_->advance(view)) {
-      if (rounds_++ == 2 || (territory_ && !has_time_to_spare(view))) return false;
+      const bool has_gained = std::exchange(read_before_round_, read_.size()) < read_.size();
+      const bool goes_on = rounds_ < 2 || (sites().is_scattered() && has_gained);
+      if (!goes_on || (rounds_++ > 0 && !has_time_to_spare(view))) return false;
       territory_.emplace(briefing_, instruments_, &options_, view,
-                         Territory::Aims{.minds_relay = rounds_ == 1});
+                         Territory::Aims{.minds_relay = rounds_ == 1}, read_);
     }
     const Trip trip = territory_->trip(view);
     const double stops = territory_->even_stops();
@@ -191,6 +194,7 @@ class TourPlanner final : public SiteBySite {
   std::vector<std::uint32_t> read_;  ///< Sites. Its own stops count once they are chosen.
   std::optional<Territory> territory_;
   int rounds_ = 0;
+  std::size_t read_before_round_ = 0;
   double slowdown_ = 1;  ///< How much longer things have taken than it expected.
 
   // Of the present part.

@@ -206,6 +206,9 @@ void Study::gather_traits() {
       const std::vector<std::string>& lines = noted.size() > most_noted ? rest : environment->notes;
       catalog_.notes.insert(catalog_.notes.end(), lines.begin(), lines.end());
     }
+    for (std::string& note : traits.notes) {
+      if (!std::ranges::contains(catalog_.notes, note)) catalog_.notes.push_back(std::move(note));
+    }
   }
   std::erase_if(catalog_.verdict_metrics,
                 [&](const std::string& name) { return catalog_.unranked_metrics.contains(name); });

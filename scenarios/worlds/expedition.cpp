@@ -54,6 +54,13 @@ class ExpeditionSimulation final : public Simulation {
                                     std::ranges::none_of(fleets, &ConfiguredFleet::chooses_its_way),
                   .environments = {plan.map.get()}};
     choose_verdict(traits);
+    const bool shifts_start = plan.starts.empty() && (plan.routes.front().empty() ||
+                                                      (plan.survey && plan.map->is_recorded));
+    if (is_fixed && has_noise && !shifts_start && !plan.map->varies.elevation) {
+      traits.notes.emplace_back(
+          "every trial has the same map and start, so a planner's trials differ only in noise. "
+          "`random_window`, or a sweep of rovers.start, shows whether a verdict reaches further");
+    }
     if (plan.stops) traits.environments.push_back(plan.stops->environment.get());
     if (plan.stops && plan.stops->has_one_channel) {
       traits.unranked_metrics = {{"raster_error", one_channel_caveat},

@@ -195,8 +195,7 @@ def test_an_alarm_on_board_detects_only_its_own_rovers_crossing(sortie):
 
 @pytest.mark.parametrize("mode", ["onboard", "shared", "ground"])
 def test_every_transect_policy_runs_unchanged(sortie, mode):
-    refusal = sortie.refusal(FLEET + "[policies.gp-ei]")
-    names = re.split(", | or ", refusal.split("needed here: ")[1].strip().rstrip("."))
+    names = re.findall(r"`(.*)` \(transect policy\)", sortie("list", "--markdown").stdout)
     assert len(names) >= 6
     others = "".join(f"[policies.{name}]\n" for name in names if name != "foraging")
     sortie.run(FLEET + others, *flags(f"mission.mode={mode}"))

@@ -74,3 +74,32 @@ def test_weight_percentages_run_only_with_counts_per_unit(sortie, data_dir):
 def test_pseudo_intensities_are_refused_with_the_reason(sortie, data_dir):
     (file,) = data_dir.glob("pixl_products/*RPM*")
     assert "not counts" in sortie.refusal(study(file))
+
+
+def test_the_tutorial_runs_on_gale_crater(sortie, data_dir):
+    tutorial = (sortie.root / "docs/tutorial.md").read_text()
+    scenario = tutorial.split("# gale.toml\n")[1].split("```")[0]
+    scenario = scenario.replace('"gale_', f'"{data_dir}/maps/gale_')
+    sortie.run(scenario, "--trials", 2)
+    assert (sortie.frame().delivered_map_rmse < 0.8).all()
+    lines = [line for line in scenario.splitlines() if not line.startswith("start")]
+    window = "--set=environment.random_window=[200, 200]"
+    sortie.run("\n".join(lines), window, "--trials", 2, out="windows")
+    assert sortie.frame("windows").distance.nunique() == 4
+
+
+def test_rovers_map_the_cadmium_of_the_jura(sortie, data_dir):
+    sortie.run(f"""
+        trials = 2
+        mission.time_budget = "100h"
+        rovers.speed = 1.2
+        instruments.auger = {{ reads = "Cd", cost = "8min" }}
+        policies.tour-planner = {{}}
+        [environment]
+        type = "terrain"
+        position_unit = "km"
+        layers.Cd.file = "{data_dir}/surveys/jura_points.csv"
+        """)
+    missions = sortie.frame()
+    assert (missions.samples == 359).all()
+    assert (missions.map_rmse < 0.7).all()

@@ -136,6 +136,14 @@ def test_a_layer_that_is_known_at_some_points_only_is_scored_at_none(sortie, sav
     assert missions.map_rmse[1] < 0.5 * missions.map_rmse[0]
 
 
+def test_a_verdict_on_one_map_and_start_says_that_only_the_noise_differs(sortie, save, hills):
+    save("f.npy", hills())
+    scenario = mapping([[1, 1]], "[policies.lawnmower]").replace("1e6", "300")
+    assert "differ only in noise" in sortie.run(scenario).stdout
+    windows = "environment.random_window = [30, 30]\n" + scenario
+    assert "differ only in noise" not in sortie.run(windows, out="windows").stdout
+
+
 def test_names_of_instruments_outlast_an_extension_that_lacks_them(sortie, save, hills):
     save("f.npy", hills())
     for name in ("=first", "second"):

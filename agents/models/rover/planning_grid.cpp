@@ -12,7 +12,8 @@ constexpr double slowness = 2;
 }  // namespace
 
 PlanningGrid::PlanningGrid(const RoverBriefing& briefing, const InstrumentSet& instruments,
-                           const Share& share, double stop_count, const RoverView& view)
+                           const Share& share, double stop_count, const RoverView& view,
+                           std::span<const std::uint32_t> left_out)
     : bounds(share.bounds),
       spacing(std::min(std::sqrt(share.ground / std::max(stop_count, 1.0)),
                        share.bounds.length(share.bounds.longer_side()) / 3)),
@@ -23,7 +24,7 @@ PlanningGrid::PlanningGrid(const RoverBriefing& briefing, const InstrumentSet& i
   const double nodes = is_straight ? std::max(fewest, std::min(spread, 4 * stop_count) * 10)
                                    : std::clamp(20 * spread, 900.0, 4000.0);
   lay_out(briefing.map.sites(), share, nodes, spacing);
-  choose_sites(briefing, instruments, view);
+  choose_sites(briefing, instruments, view, left_out);
   if (stops.empty()) return;
 
   const Router& router = briefing.map.router();
@@ -45,8 +46,8 @@ PlanningGrid::PlanningGrid(const RoverBriefing& briefing, const InstrumentSet& i
 void PlanningGrid::lay_out(const Sites& map, const Share& share, double count, double margin) {
   const MapGrid& grid = map.grid;
   const double area = bounds.width() * bounds.height();
-  const double side =
-      std::max(std::sqrt(area / count), bounds.length(bounds.longer_side()) / count);
+  const double longer = bounds.length(bounds.longer_side());
+  const double side = std::max(std::sqrt(area / count), longer / std::max(300.0, count / 10));
   const auto lay_axis = [&](Coordinate along, const MapGrid::Axis& axis) {
     const bool takes_cells = !map.is_scattered() && side < 1.25 * axis.metres;
     const double length = share.bounds.length(along);
@@ -67,7 +68,7 @@ void PlanningGrid::lay_out(const Sites& map, const Share& share, double count, d
 
 /// Each node takes the site nearest its centre, unless another is much easier to get to.
 void PlanningGrid::choose_sites(const RoverBriefing& briefing, const InstrumentSet& instruments,
-                                const RoverView& view) {
+                                const RoverView& view, std::span<const std::uint32_t> left_out) {
   const Sites& map = briefing.map.sites();
   const Router& router = briefing.map.router();
   sites.assign(size(), no_site);
@@ -80,7 +81,9 @@ void PlanningGrid::choose_sites(const RoverBriefing& briefing, const InstrumentS
     const std::optional<Node> node = node_at(at);
     if (!node) return;
     wanted[*node] += 1;
-    if (router.island(site) != island || is_exit(briefing, site)) return;
+    if (router.island(site) != island || is_exit(briefing, site) ||
+        std::ranges::binary_search(left_out, site))
+      return;
     const double cost =
         squared_distance(at, centre(*node)) / (step.x * step.y) + 0.1 / (router.speed(site) * pace);
     if (cost >= costs[*node]) return;

@@ -15,9 +15,10 @@ class PlanningGrid {
  public:
   static constexpr std::uint32_t no_site = ~std::uint32_t{0};
 
-  /// For about so many `stops`, by a rover that comes from where the view has it.
+  /// For about so many `stops`, by a rover that comes from where the view has it. The sites
+  /// that are `left_out` must ascend.
   PlanningGrid(const RoverBriefing& briefing, const InstrumentSet& instruments, const Share& share,
-               double stops, const RoverView& view);
+               double stops, const RoverView& view, std::span<const std::uint32_t> left_out);
 
   std::size_t size() const { return std::size_t{1} * columns * rows; }
   /// A further node, for where the rover comes from. Drives can only start there.
@@ -69,7 +70,7 @@ class PlanningGrid {
 
   void lay_out(const Sites& map, const Share& share, double count, double margin);
   void choose_sites(const RoverBriefing& briefing, const InstrumentSet& instruments,
-                    const RoverView& view);
+                    const RoverView& view, std::span<const std::uint32_t> left_out);
   void link_stops(const Router& router);
   std::vector<Node> nearest_of(const std::vector<Node>& chosen) const;
   double search(Node from, Node to) const;

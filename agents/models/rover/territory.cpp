@@ -26,12 +26,15 @@ std::vector<Share> slices(Share share, Coordinate along, std::size_t count, Posi
 }  // namespace
 
 Territory::Territory(const RoverBriefing& briefing, const InstrumentSet& instruments,
-                     const void* owner, const RoverView& view, Aims aims)
+                     const void* owner, const RoverView& view, Aims aims,
+                     std::span<const std::uint32_t> read)
     : briefing_(briefing),
       instruments_(instruments),
       owner_(owner),
       end_(view.time + view.time_left),
       most_stops_(instruments.stops_left(view)) {
+  if (briefing.map.sites().is_scattered()) left_out_.assign_range(read);
+  std::ranges::sort(left_out_);
   const double bytes = instruments.stop_bytes(view);
   if (aims.minds_relay && briefing.downlink_bytes < HUGE_VAL &&
       briefing.downlink_bytes >= std::max(bytes, 1.0)) {
@@ -92,12 +95,13 @@ bool Territory::advance(const RoverView& view) {
     const Position at = briefing_.map.sites().in_metres(view.position);
     const auto [low, high] = part.bounds;
     inputs_ = {at.x, at.y, low.x, low.y, high.x, high.y, even_stops()};
+    inputs_.append_range(left_out_);
     // Policies share the first part's grid, which has a place of its own. Later ones take turns.
     const std::size_t place =
         (view.time > Ticks(0) ? 4 : 0) + (parts_.size() > 1 ? 2 : 0) + (is_held_back_ ? 1 : 0);
     grid_ = briefing_.memo.recall<PlanningGrid>(
         instruments_.identity(), 8 * briefing_.rover + place, inputs_,
-        [&] { return PlanningGrid(briefing_, instruments_, part, even_stops(), view); });
+        [&] { return PlanningGrid(briefing_, instruments_, part, even_stops(), view, left_out_); });
     inputs_.insert(inputs_.end(), {to_seconds(view.time), to_seconds(part_end_), own_stops,
                                    to_seconds(instruments_.stop_time(view))});
     number_ = (2 * parts_entered_++ +

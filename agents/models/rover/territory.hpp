@@ -19,9 +19,10 @@ class Territory {
   };
 
   /// It plans for the time and uses that the view has left. `owner` is the policy's options. The
-  /// briefing and instruments must outlive it.
+  /// briefing and instruments must outlive it. Scattered sites can share a node, so there the
+  /// sites that have been `read` give way to the others.
   Territory(const RoverBriefing& briefing, const InstrumentSet& instruments, const void* owner,
-            const RoverView& view, Aims aims);
+            const RoverView& view, Aims aims, std::span<const std::uint32_t> read = {});
 
   /// Moves on to the first part, or the next. False if there is none.
   bool advance(const RoverView& view);
@@ -50,6 +51,7 @@ class Territory {
   double most_stops_;
   bool is_held_back_ = false;  ///< By the relay.
   double stops_ = 0;
+  std::vector<std::uint32_t> left_out_;
   std::vector<Share> parts_;
   std::size_t parts_entered_ = 0;
 

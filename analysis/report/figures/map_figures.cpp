@@ -22,13 +22,12 @@ constexpr std::array<Colour, 6> rover_colours{0x1b4f9c, 0xb03a00, 0x00684a,
                                               0x7b2a82, 0x6b5500, 0x444444};
 constexpr Colour bare_ground = 0xf7f3ea;
 constexpr Colour closed_ground = 0xd98880;
-constexpr Colour no_colour = faded(white, 0);
 constexpr Style success_style{0x000000};
 constexpr Style undelivered_style{0xe0007a, Symbol::cross};
 constexpr Style stop_style{0xf58a00, Symbol::diamond};
 
 Colour class_colour(double label) {
-  if (!(label >= 0)) return no_colour;
+  if (!(label >= 0)) return white;
   const auto index = static_cast<std::size_t>(label);
   return index < class_colours.size() ? class_colours.at(index) : pale_grey;
 }
@@ -116,7 +115,7 @@ class RouteFigure {
         seen_.insert("closed");
         return shaded(closed_ground, light);
       }
-      if (!(label >= 0) && std::isnan(light)) return no_colour;
+      if (!(label >= 0) && std::isnan(light)) return white;
       return shaded(has_classes_ && label >= 0 ? class_colour(label) : bare_ground, light);
     });
   }

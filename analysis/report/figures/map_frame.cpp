@@ -12,7 +12,7 @@ namespace sortie {
 namespace {
 
 std::string length_text(double metres) {
-  return metres >= 1000 ? fmt::format("{:.4g} km", metres / 1000) : fmt::format("{:.4g} m", metres);
+  return metres > 999.9 ? fmt::format("{:.4g} km", metres / 1000) : fmt::format("{:.4g} m", metres);
 }
 
 /// `axis` is the centre of the first cell, and the step.
