@@ -64,6 +64,12 @@ void add_on_grid(const MapGrid& grid, std::span<const Wave> waves, std::vector<d
   }
 }
 
+/// Catmull and Rom's, for a point so many steps away.
+double cubic_weight(double steps) {
+  const double t = std::abs(steps);
+  return t < 1 ? 1 + t * t * (1.5 * t - 2.5) : 2 + t * (t * (2.5 - 0.5 * t) - 4);
+}
+
 }  // namespace
 
 SiteValues random_layer(const Sites& sites, const LayerOptions& layer, RandomStream random) {
@@ -103,17 +109,17 @@ SiteValues coarse_copy(const Sites& sites, const std::vector<double>& values,
   for (std::uint32_t site = 0; site < copy.size(); ++site) {
     const MapCell cell = sites.cell(site);
     const Position at{(cell.column + 0.5) / factor - 0.5, (cell.row + 0.5) / factor - 0.5};
-    double weights = 0;
-    for (const double y : {std::floor(at.y), std::floor(at.y) + 1}) {
-      for (const double x : {std::floor(at.x), std::floor(at.x) + 1}) {
-        const std::uint32_t block = blocks.index({blocks.x.nearest(x), blocks.y.nearest(y)});
-        if (counts[block] == 0) continue;
-        const double weight = (1 - std::abs(at.x - x)) * (1 - std::abs(at.y - y));
-        copy[site] += weight * means[block];
-        weights += weight;
+    const std::uint32_t own = blocks.index({cell.column / factor, cell.row / factor});
+    for (int row = -1; row <= 2; ++row) {
+      for (int column = -1; column <= 2; ++column) {
+        const Position near{std::floor(at.x) + column, std::floor(at.y) + row};
+        const std::uint32_t block =
+            blocks.index({blocks.x.nearest(near.x), blocks.y.nearest(near.y)});
+        copy[site] += cubic_weight(at.x - near.x) * cubic_weight(at.y - near.y) *
+                      means[counts[block] > 0 ? block : own];
       }
     }
-    copy[site] = weights > 0 ? copy[site] / weights : NAN;
+    if (counts[own] == 0) copy[site] = NAN;
   }
   return std::make_shared<const std::vector<double>>(std::move(copy));
 }

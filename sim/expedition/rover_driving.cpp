@@ -86,7 +86,7 @@ bool Rover::drive_to(Position goal, Ticks spare, const Router& router) {
 
 void Rover::drive_straight(Position goal, Ticks slack, const Router& router) {
   const Position from = position();
-  if (plan_.finish && !plan_.finish->is_required) {
+  if (plan_.finish && !plan_.finish->is_required && !is_at_finish()) {
     goal = part_way(from, goal,
                     first_touch(sites_.in_metres(from), sites_.in_metres(goal), router.finish()));
   }
