@@ -12,7 +12,7 @@ from tests.benchmarks import fields
 from tests.benchmarks.peers import field_peer
 from tests.benchmarks.timing import print_table
 
-SEED = 2027
+SEED = 7001
 BUDGETS = [(6, 0.01), (6, 0.1), (20, 0.1), (110, 1), (320, 1)]
 POLICIES = ["lawnmower", "random-sites", "max-variance", "variance-rate", "tour-planner"]
 
@@ -67,7 +67,7 @@ def main() -> None:
     if (data := fields.data_folder()) is None:
         return
     real = fields.real_fields(data)
-    open_ground(fields.windows(real, 20, SEED))
+    open_ground(fields.windows(real, 30, SEED))
     print_table(
         ["slopes", "lawnmower", "variance-rate", "tour-planner"],
         slope_rows(data, fields.windows(real, 6, SEED)),

@@ -75,6 +75,9 @@ std::vector<double> detail_of(const PlanningGrid& grid, const NodeSums& values, 
 void add_layer(const PlanningGrid& grid, const std::vector<double>& variances, double by_chance,
                std::vector<float>& weights) {
   constexpr double floor = 0.15;
+  // GapCost grows faster with distance than a rough field's variance does, and this makes up for
+  // it.
+  constexpr double emphasis = 1.4;
   double sites = 0;
   double sum = 0;
   double squares = 0;
@@ -89,8 +92,8 @@ void add_layer(const PlanningGrid& grid, const std::vector<double>& variances, d
   const double belief = 1 - std::pow(by_chance / seen, 2);
   weights.resize(grid.size());
   for (std::size_t node = 0; node < variances.size(); ++node)
-    weights[node] +=
-        static_cast<float>(std::lerp(1.0, variances[node] * sites / sum, belief) + floor);
+    weights[node] += static_cast<float>(
+        std::pow(std::lerp(1.0, variances[node] * sites / sum, belief) + floor, emphasis));
 }
 
 /// The relative variance of the local mean of a Gaussian field's square is 2 Σ ρ²(h) K(h), where ρ
@@ -180,11 +183,11 @@ std::vector<float> roughness_of_readings(const PlanningGrid& grid, const Sites& 
     const double side = std::sqrt(grid.bounds.width() * grid.bounds.height());
     const std::vector<double> surprises =
         squared_surprises(places, values, {0.3 * side, false}, 0.003);
-    // About eight readings go into each mean, and neighbours' surprises are alike.
+    // About five readings go into each mean.
     constexpr double by_chance = 0.4;
     NodeSums found(grid);
     for (std::size_t i = 0; i < nodes.size(); ++i) found.add(nodes[i], surprises[i]);
-    add_layer(grid, local_means(grid, found, 0.8 * side / std::sqrt(nodes.size()), 0.1), by_chance,
+    add_layer(grid, local_means(grid, found, 0.6 * side / std::sqrt(nodes.size()), 0.1), by_chance,
               weights);
   }
   return weights;

@@ -1,5 +1,5 @@
 // Where a field is rough, and so needs its readings closer together. Each result has a weight for
-// each node, of 1 on average, and is empty where there is no evidence.
+// each node, and is empty where there is no evidence.
 #pragma once
 
 #include <span>

@@ -12,6 +12,8 @@
 namespace sortie {
 namespace {
 
+constexpr const char* excluded = "in `exclude`";
+
 using Sources = std::vector<Source>;
 
 /// Finds a source by its name as written, its label or its element, in that order.
@@ -177,7 +179,7 @@ ChannelChoice choose_channels(Sources sources, Source::Kind kind, std::string_vi
   Names names(sources, request);
   for (const std::string& name : asked.exclude) {
     Source& source = sources[names.find(name, "exclude")];
-    source.objection = "in `exclude`";
+    source.objection = excluded;
     source.role = Source::values;
   }
   const auto place = [&](const std::optional<std::string>& name, const char* key, auto guess) {
@@ -201,8 +203,7 @@ ChannelChoice choose_channels(Sources sources, Source::Kind kind, std::string_vi
 
   for (const std::string& name : asked.channels)
     choice.chosen.push_back(names.find(name, "channels"));
-  std::erase_if(choice.chosen,
-                [&](std::size_t i) { return sources[i].objection == "in `exclude`"; });
+  std::erase_if(choice.chosen, [&](std::size_t i) { return sources[i].objection == excluded; });
   for (const std::size_t i : choice.chosen) sources[i].objection = Source::used;
   std::map<std::string, std::vector<std::string>> left_out;
   for (std::size_t i = 0; i < sources.size(); ++i) {

@@ -174,7 +174,7 @@ const char* objection_to(const std::string& name, const Source& source) {
   if (source.role != Source::values && source.role != Source::id) return "coordinates";
   if (any_among(error_words, fine) || holds_any(whole, {"err ", "_se ", "±", "+/-", "σ"}))
     return "errors";
-  if (any_among(stray_words, fine)) return "notes, copies and backgrounds";
+  if (any_among(stray_words, fine)) return stray_objection;
   const bool is_element = source.element.size() > 1 ||
                           (!fine.empty() && source.element == fine[0] && is_upper(name[0]));
   const bool is_tally =

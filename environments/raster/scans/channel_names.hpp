@@ -7,6 +7,9 @@
 
 namespace sortie {
 
+/// The objection to a file that is no measurement at all.
+constexpr const char* stray_objection = "notes, copies and backgrounds";
+
 /// A column, file, band or window that might become a channel.
 struct Source {
   enum Kind { column, file, band };

@@ -214,18 +214,18 @@ LoadedScan read_image_folder(const ScanRequest& request) {
   };
   Paths plain;  // Those that are no notes or copies.
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    if (!sources[i].objection.starts_with("notes")) plain.push_back(paths[i]);
+    if (sources[i].objection != stray_objection) plain.push_back(paths[i]);
   }
   if (!plain.empty() && (plain.size() == 1 || std::ranges::all_of(sources, [](auto& each) {
                            return each.element.size() < 2;
                          }))) {
     const ScanRequest first(plain[0], request.choices, request.files);
     Decoded data = DataFile{first.path, first.options, first.files, true}.decode();
-    const bool is_cube =
-        data.index() == 1 && plain.size() == 1 && std::get<1>(data)->bands.size() > 1;
-    if (is_cube || (data.index() == 0 && has_element_header(std::get<0>(data)))) {
+    const auto* grid = std::get_if<std::unique_ptr<GridFile>>(&data);
+    const bool is_cube = grid != nullptr && plain.size() == 1 && (*grid)->bands.size() > 1;
+    if (is_cube || (grid == nullptr && has_element_header(std::get<DelimitedText>(data)))) {
       record_listing(plain);
-      if (is_cube) return read_grid_scan(*std::get<1>(data), first);
+      if (is_cube) return read_grid_scan(**grid, first);
       join_tables(plain, request, scan);
       return scan;
     }

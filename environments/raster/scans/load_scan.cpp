@@ -144,12 +144,13 @@ LoadedScan read_scan(const ScanRequest& request) {
   std::error_code unreadable;
   if (std::filesystem::is_directory(request.path, unreadable)) return read_image_folder(request);
   Decoded data = request.decode();
-  if (data.index() == 1) return read_grid_scan(*std::get<1>(data), request);
+  if (auto* grid = std::get_if<std::unique_ptr<GridFile>>(&data))
+    return read_grid_scan(**grid, request);
   if (!request.choices.channel_names.empty())
     request.fail(
         "is a table, but `channel_names` is for arrays and cubes; `channels` chooses among its own "
         "names");
-  return read_text_scan(std::get<0>(std::move(data)), request);
+  return read_text_scan(std::get<DelimitedText>(std::move(data)), request);
 }
 
 }  // namespace
@@ -188,7 +189,8 @@ void clean(LoadedScan& scan, const ScanRequest& request) {
 LoadedScan load_scan(const ScanRequest& request) {
   const ScanChoices& asked = request.choices;
   LoadedScan scan = read_scan(request);
-  if ((!asked.windows.empty() || asked.all_bins) && !scan.description.starts_with("PIXL raw")) {
+  if ((!asked.windows.empty() || asked.all_bins) &&
+      !scan.description.starts_with(raw_spectra_description)) {
     request.fail(fmt::format(
         "is {}, but `element_windows` and `all_bins` are for the raw spectra of an RFS product",
         scan.description));

@@ -171,7 +171,7 @@ void read_set(Stack& stack, std::span<const ElementWindow> windows, LoadedScan& 
 }  // namespace
 
 LoadedScan read_raw_spectra(DelimitedText text, const ScanRequest& request) {
-  LoadedScan scan{"PIXL raw spectra (RFS), detectors summed"};
+  LoadedScan scan{raw_spectra_description};
   const std::vector<ElementWindow> windows = choose_windows(request, scan);
   Stack stack(std::move(text));
   read_set(stack, windows, scan);
