@@ -12,10 +12,12 @@ namespace {
 
 /// With fewer, the first readings say too little of the roughness to make up for a second pass.
 constexpr double fewest_stops_to_adapt = 200;
-// Temperatures that polish a tour, reshape it, and forget it.
-constexpr double cool = 0.004;
-constexpr double warm = 0.03;
-constexpr double hot = 0.06;
+// From the least change to a tour, to the most.
+constexpr Annealing trim{0.002, 100};
+constexpr Annealing polish{0.004, 200};
+constexpr Annealing bend{0.005, 1000};
+constexpr Annealing reshape{0.03, 1000};
+constexpr Annealing forget{0.06, 1000};
 
 struct TourOptions : InstrumentChoice {
   bool uses_known_layers = true;
@@ -114,7 +116,7 @@ class TourPlanner final : public SiteBySite {
     if (is_fresh) {
       plan_ = *territory_->recall<Plan>([&] { return plan_anew(view, GapCost(grid, {})); });
       trip_.correction = plan_.correction;
-      if (!weights_.empty()) plan_ = improve(plan_.tour, view, gaps_so_far(), warm);
+      if (!weights_.empty()) plan_ = improve(plan_.tour, view, gaps_so_far(), bend);
     } else {
       plan_ = plan_anew(view, gaps_so_far());
     }
@@ -126,18 +128,20 @@ class TourPlanner final : public SiteBySite {
     Plan best{fitted_serpentine(trip_, gaps, briefing_, view.position), trip_.correction};
     const Tour serpentine = best.tour;
     const auto cost = [&](const Plan& plan) { return gaps.total_with(trip_.readings(plan.tour)); };
-    for (const double temperature : {cool, hot}) {
-      Plan other = improve(serpentine, view, gaps, temperature);
+    for (const Annealing annealing : {polish, forget}) {
+      Plan other = improve(serpentine, view, gaps, annealing);
       if (cost(other) < cost(best)) best = std::move(other);
     }
     return best;
   }
 
-  Plan improve(Tour tour, const RoverView& view, const GapCost& gaps, double temperature) {
-    const double moves = options_.effort * (temperature > cool ? 1000 : 200);
-    tour = anneal(std::move(tour), trip_, gaps, {temperature, moves});
-    if (trip_.correct(tour, briefing_, view.position))
-      tour = anneal(std::move(tour), trip_, gaps, {cool / 2, options_.effort * 100});
+  Plan improve(Tour tour, const RoverView& view, const GapCost& gaps, Annealing annealing) {
+    const auto apply = [&](Annealing how) {
+      how.moves_per_stop *= options_.effort;
+      tour = anneal(std::move(tour), trip_, gaps, how);
+    };
+    apply(annealing);
+    if (trip_.correct(tour, briefing_, view.position)) apply(trim);
     trip_.cut_to_fit(tour, briefing_, view.position);
     return {std::move(tour), trip_.correction};
   }
@@ -185,7 +189,7 @@ class TourPlanner final : public SiteBySite {
     trip_.seconds -= elapsed;
     trip_.most_stops -= next_;
     trip_.from = plan_.tour[next_ - 1];
-    plan_ = improve({plan_.tour.begin() + next_, plan_.tour.end()}, view, gaps_so_far(), warm);
+    plan_ = improve({plan_.tour.begin() + next_, plan_.tour.end()}, view, gaps_so_far(), reshape);
     start_plan(view);
   }
 

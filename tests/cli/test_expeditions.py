@@ -355,7 +355,17 @@ def test_bad_maps_are_refused(sortie, text, settings, cause):
     assert re.search(cause, sortie.refusal(ON_A_FILE, *flags(*settings)))
 
 
-@pytest.mark.parametrize("name", ["relay_fleet", "ground_in_the_loop", "raster_stops", "orbital_map", "cheap_or_exact", "boat_survey"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "relay_fleet",
+        "ground_in_the_loop",
+        "raster_stops",
+        "orbital_map",
+        "cheap_or_exact",
+        "boat_survey",
+    ],
+)
 def test_the_examples_run(sortie, name):
     example = sortie.root / f"scenarios/examples/{name}.toml"
     sortie("run", example, "--out", "out", "--trials", 2, "--no-report")

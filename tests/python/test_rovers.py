@@ -49,7 +49,9 @@ def test_it_gives_what_the_built_in_visit_does():
 
     policies = {scripted("twin", script): {}, "visit": {"sites": sites}}
     missions = sortie.run(study("twin", policies=policies), out="out").missions
-    twin, visit = (each.drop(columns="policy").to_csv(index=False) for _, each in missions.groupby("policy"))
+    twin, visit = (
+        each.drop(columns="policy").to_csv(index=False) for _, each in missions.groupby("policy")
+    )
     assert twin == visit
 
 
@@ -111,7 +113,9 @@ def test_in_the_shared_mode_it_hears_each_reading_once_and_sees_the_others():
 )
 def test_an_action_that_cannot_be_done_names_the_policy_and_the_cause(actions, complaint):
     name = scripted("clumsy", lambda policy: iter(actions))
-    with pytest.raises((sortie.InputError, sortie.PolicyError), match=f"(?s)policy clumsy.*{complaint}"):
+    with pytest.raises(
+        (sortie.InputError, sortie.PolicyError), match=f"(?s)policy clumsy.*{complaint}"
+    ):
         sortie.run(study(name), out="out")
 
 

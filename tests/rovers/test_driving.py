@@ -131,7 +131,9 @@ def test_unknown_classes_are_not_steered_round_but_take_their_time(
 
 @pytest.mark.parametrize("moves", [4, 8])
 def test_a_route_follower_goes_round_closed_ground(sortie, readings, moves):
-    keys = f"rovers.class_speed.rock = 0\nrovers.waypoints = [[0, 0], [4, 0]]\nrovers.moves = {moves}"
+    keys = (
+        f"rovers.class_speed.rock = 0\nrovers.waypoints = [[0, 0], [4, 0]]\nrovers.moves = {moves}"
+    )
     found = readings(walled(sortie, keys, "always]"))
     assert list(found.x) == [0, 1, 3, 4]
     detour = 8 if moves == 4 else 4 + 2 * 2**0.5
@@ -184,7 +186,10 @@ def test_distance_at_a_checkpoint_is_part_of_the_drive(sortie):
         ("rovers.finish = [2, 0]", "rovers.finish: is on closed ground"),
         ("rovers.finish = { y = [7, 9] }", "ranges that hold some of the map"),
         ("rovers.finish = [4, 0]\nrovers.class_speed.sand = 0\nrovers.start = [0, 0]", "no way"),
-        ("rovers.finish = [4, 0]\nrovers.class_speed.sand = 0.001\nrovers.start = [0, 0]", "in time"),
+        (
+            "rovers.finish = [4, 0]\nrovers.class_speed.sand = 0.001\nrovers.start = [0, 0]",
+            "in time",
+        ),
         ("rovers.finish_value = 3", "finish_value: needs a `finish`"),
         ("rovers.moves = 6", "expected 4 or 8"),
         ("rovers.slope_speed = [[10, 1]]", "needs an environment.elevation"),

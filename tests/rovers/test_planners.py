@@ -63,7 +63,8 @@ def test_the_tour_planner_wins_the_field_template(sortie):
 
 
 @pytest.mark.parametrize(
-    ("keys", "budget"), [('environment.layers.o = { file = "0.npy", known = true }\n', 110), ("", 320)]
+    ("keys", "budget"),
+    [('environment.layers.o = { file = "0.npy", known = true }\n', 110), ("", 320)],
 )
 def test_the_tour_planner_measures_closer_where_the_field_is_rough(save, readings, keys, budget):
     rough = np.random.default_rng(0).standard_normal((60, 60))
@@ -74,7 +75,9 @@ def test_the_tour_planner_measures_closer_where_the_field_is_rough(save, reading
 
 def test_the_foraging_planner_beats_every_route_follower_on_a_known_map(sortie):
     followers = "[policies.greedy]\n[policies.budget-aware]\n[policies.foraging-planner]\n"
-    sortie.run(sortie("new", "expedition").stdout + followers, "--set=environment.classes_known=true")
+    sortie.run(
+        sortie("new", "expedition").stdout + followers, "--set=environment.classes_known=true"
+    )
     means = sortie.frame().groupby("policy")[["hoeffding_error", "rmse"]].mean()
     best = means.drop("foraging-planner").min()
     assert means.hoeffding_error["foraging-planner"] <= 0.9 * best.hoeffding_error
@@ -115,7 +118,11 @@ def random_mission(seed):
     draw = random.Random(seed)
     environment = {"width": draw.randint(8, 30), "height": draw.randint(6, 20)}
     environment |= {"success": [0.2, 0.7], "patch_size": 3, "classes_known": draw.random() < 0.5}
-    rovers = {"count": draw.randint(1, 3), "decision_work": draw.choice([0, 1]), "processor_speed": 2}
+    rovers = {
+        "count": draw.randint(1, 3),
+        "decision_work": draw.choice([0, 1]),
+        "processor_speed": 2,
+    }
     tables = {"seed": seed, "environment": environment, "rovers": rovers, "mission": {}}
     tables["instruments"] = {"drill": {"reads": "outcome", "cost": 6, "bytes": 30, "uses": 12}}
     if draw.random() < 0.5:

@@ -110,7 +110,9 @@ def test_noise_is_the_same_for_every_policy_and_new_for_every_repeat(save, hills
     sites = [[x, 7] for x in range(60)] * 5
     other = f'policies.back = {{ type = "visit", sites = {sites[::-1]} }}'
     found = readings(mapping(sites, other, noise=0.5))
-    forth, back = (list(each.sort_values(["x", "time"]).value) for _, each in found.groupby("policy"))
+    forth, back = (
+        list(each.sort_values(["x", "time"]).value) for _, each in found.groupby("policy")
+    )
     assert forth == back
     assert len(set(forth)) == len(sites)
     assert (found.value - truth[7, found.x]).std() == pytest.approx(0.5, rel=0.15)
@@ -119,7 +121,9 @@ def test_noise_is_the_same_for_every_policy_and_new_for_every_repeat(save, hills
 
 def test_earths_map_is_made_of_what_reached_it(save, hills, readings):
     truth = save("f.npy", hills())
-    keys = "mission.sample_bytes = 10\nrelay = { bandwidth = 1, passes = [{start=5e5, duration=255}] }"
+    keys = (
+        "mission.sample_bytes = 10\nrelay = { bandwidth = 1, passes = [{start=5e5, duration=255}] }"
+    )
     found = readings(mapping(random_sites(60), keys))
     assert list(found.delivered) == [1] * 25 + [0] * 35
     mission = readings.missions.iloc[0]

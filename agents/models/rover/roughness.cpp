@@ -12,7 +12,7 @@ namespace {
 
 /// Halving the scale leaves less than this of a layer's detail, if the layer is too coarse to show
 /// what lies between the stops.
-constexpr double least_fine_share = 0.17;
+constexpr double least_fine_share = 0.08;
 
 /// Amounts at the nodes, and how many went into each.
 struct NodeSums {
@@ -155,7 +155,7 @@ std::vector<float> roughness_of_known_layers(const PlanningGrid& grid, const Kno
     }
     const double width = 0.8 * grid.spacing;
     add_layer(grid, local_means(grid, squares, width, 1e-3),
-              1.5 * variation_by_chance(grid, detail, width), weights);
+              0.7 * variation_by_chance(grid, detail, width), weights);
   }
   return weights;
 }
