@@ -39,7 +39,7 @@ class RandomSites final : public SiteBySite {
     const std::vector<std::uint32_t> path = router().is_straight()
                                                 ? std::vector<std::uint32_t>()
                                                 : router().search().path(view.site, last);
-    for (double stop = stops - 1; stop > 0; --stop) {
+    for (auto stop = static_cast<std::int64_t>(stops) - 1; stop > 0; --stop) {
       const std::uint32_t site =
           path.empty() ? sites().nearest(part_way(view.position, goal, stop / stops))
                        : path[static_cast<std::size_t>(stop / stops * (path.size() - 1))];

@@ -52,6 +52,7 @@ std::string describe_obstacles(Ground& ground) {
 
 std::string describe_instrument(const ExpeditionPlan& plan, const Instrument& instrument) {
   std::vector<std::string> names;
+  names.reserve(instrument.layers.size() + 1);
   for (const std::size_t layer : instrument.layers) names.push_back(plan.layers[layer].name);
   if (instrument.reads_outcome) names.emplace_back("the outcome");
   return fmt::format("{} reads {} in {}{}", instrument.name, listed(names, "and"),

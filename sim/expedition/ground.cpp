@@ -100,7 +100,7 @@ void Ground::make_router(std::optional<Router>& router, bool knows_speeds) {
         (knows_speeds || by_class[classes[site]].is_closed())) {
       going = &by_class[classes[site]];
     }
-    if (!bands_.empty()) going = &slower(*going, slope_going(site));
+    if (!bands_.empty()) going = slower(going, &slope_going(site));
     kinds[site] = going - goings_.data();
     slowest = std::min(slowest, going->speed);
     fastest = std::max(fastest, going->speed);

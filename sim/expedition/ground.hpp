@@ -32,7 +32,7 @@ class Ground {
   /// `label` is the site's.
   const Going& going(std::uint32_t site, std::uint32_t label) const {
     const Going& of_class = plan_.driving.on_class(label);
-    return bands_.empty() ? of_class : slower(of_class, slope_going(site));
+    return bands_.empty() ? of_class : *slower(&of_class, &slope_going(site));
   }
   /// Whether a straight leg may be impossible: some ground is closed, or there are no diagonals.
   bool has_obstacles() const { return has_obstacles_; }
@@ -70,7 +70,7 @@ class Ground {
     Ground& ground_;
   };
 
-  static const Going& slower(const Going& a, const Going& b) { return a.speed <= b.speed ? a : b; }
+  static const Going* slower(const Going* a, const Going* b) { return a->speed <= b->speed ? a : b; }
   const Going& slope_going(std::uint32_t site) const { return goings_[bands_[site]]; }
 
   void read_slopes();

@@ -145,6 +145,7 @@ std::vector<double> MapEstimator::estimate_grid(const Fit& fit) const {
     const std::int32_t right = cell_from(patch.area.high.x, step.x, grid.x.cells);
     const std::int32_t end = cell_from(patch.area.high.y, step.y, grid.y.cells);
     std::vector<MapCell> cells;
+    cells.reserve(patch.readings.size());
     for (const std::uint32_t i : patch.readings)
       cells.push_back(sites_->cell(fit.readings[i].site));
     std::vector<const double*> rows(cells.size());

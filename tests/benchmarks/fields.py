@@ -4,8 +4,9 @@ import csv
 import io
 import os
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import cast
 from unittest import mock
 
 import numpy as np
@@ -19,6 +20,7 @@ Array = NDArray[np.float64]
 Route = NDArray[np.int64]
 SIDE = field_peer.G
 FEET = 0.3048
+PEER_POLICIES = cast(list[Callable[..., Route]], field_peer.POLICIES)
 
 
 def data_folder() -> Path | None:
@@ -37,7 +39,7 @@ def trimmed(image: Array) -> Array:
     """Without its empty edges. Any gaps within get the least value."""
     gaps = np.isnan(image)
     image = image[gaps.mean(1) < 0.5][:, gaps.mean(0) < 0.5][10:-10, 10:-10]
-    return np.nan_to_num(image, nan=np.nanmin(image))
+    return np.nan_to_num(image, nan=float(np.nanmin(image)))
 
 
 def real_fields(data: Path) -> dict[str, Array]:

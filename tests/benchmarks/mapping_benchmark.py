@@ -46,8 +46,8 @@ def helens(data: Path, policy: str, cost: str = "1h") -> str:
 
 
 def route_seconds(data: Path, folder: Path) -> float:
-    """Slopes, closed ground and a search of the whole map, as a policy in Python asks for them. Each
-    sweep point does all of that anew."""
+    """Slopes, closed ground and a search of the whole map, as a policy in Python asks for them.
+    Each sweep point does all of that anew."""
     (folder / "router.py").write_text(ROUTER)
 
     def run(points: int) -> None:
@@ -79,7 +79,7 @@ def peer_study(field: fields.Array, trials: int, plans_once: bool) -> None:
     routes = {}
     for trial in range(trials):
         truth = field_peer.window(np.random.default_rng(trial), field)[0]
-        for policy in field_peer.POLICIES:
+        for policy in fields.PEER_POLICIES:
             if trial == 0 or not plans_once or policy is field_peer.random_waypoints:
                 routes[policy] = policy(20, 0.1, random)
             field_peer.rmse(routes[policy], truth, random)

@@ -29,7 +29,7 @@ def open_ground(truths: list[fields.Array]) -> None:
         found = fields.errors(fields.scenario(budget, cost, POLICIES), truths)
         random = np.random.default_rng(SEED)
         peers = []
-        for policy in field_peer.POLICIES:
+        for policy in fields.PEER_POLICIES:
             if policy is field_peer.random_waypoints:
                 routes = [policy(budget, cost, random) for _ in truths]
             else:

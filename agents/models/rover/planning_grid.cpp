@@ -109,6 +109,7 @@ void PlanningGrid::choose_sites(const RoverBriefing& briefing, const InstrumentS
 
 void PlanningGrid::link_stops(const Router& router) {
   std::vector<std::uint32_t> cells;
+  cells.reserve(stops.size());
   for (const Node node : stops) cells.push_back(sites[node]);
   links_.resize(size());
   rows_.resize(size());

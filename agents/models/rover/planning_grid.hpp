@@ -30,7 +30,8 @@ class PlanningGrid {
   /// Of the stops, or of those on ground that is not slow. Requires a stop.
   Node nearest_stop(Position metres, bool avoids_slow_ground) const;
   Position centre(Node node) const {
-    return {origin.x + node % columns * step.x, origin.y + node / columns * step.y};
+    const Node row = node / columns;
+    return {origin.x + node % columns * step.x, origin.y + row * step.y};
   }
 
   /// About the seconds between two stops, the same either way.

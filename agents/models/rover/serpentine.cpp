@@ -61,12 +61,14 @@ class SerpentineSearch {
   /// With little time, it keeps to the ground near the start.
   Tour run() {
     const Position start = grid_.bounds.nearest(grid_.places[trip_.from]);
-    for (double scale = 1; scale * std::max(grid_.columns, grid_.rows) >= 1; scale *= 0.75) {
+    double scale = 1;
+    while (scale * std::max(grid_.columns, grid_.rows) >= 1) {
       const double before = least_;
       const Rectangle area{part_way(start, grid_.bounds.low, scale),
                            part_way(start, grid_.bounds.high, scale)};
       try_area(area, start);
       if (!best_.empty() && (least_ == before || best_lines_ > 3)) break;
+      scale *= 0.75;
     }
     return best_;
   }

@@ -75,6 +75,7 @@ std::pair<Share, Share> Share::cut(Coordinate along, double lower) const {
   std::pair parts{Share{bounds, {}, 0, 0, pace}, Share{bounds, {}, 0, 0, pace}};
   if (sample.empty()) return parts;
   std::vector<double> places;
+  places.reserve(sample.size());
   for (const Position at : sample) places.push_back(at.*along);
   std::ranges::sort(places);
   const auto above =

@@ -35,9 +35,10 @@ Tour Trip::readings(const Tour& tour) const {
   Position at = grid->places[from];
   for (const Node stop : tour) {
     const double length = distance(at, grid->places[stop]);
-    for (; ahead <= length; ahead += spacing) {
+    while (ahead <= length) {
       if (const auto node = grid->node_at(part_way(at, grid->places[stop], ahead / length)))
         nodes.push_back(*node);
+      ahead += spacing;
     }
     ahead -= length;
     at = grid->places[stop];

@@ -1,7 +1,7 @@
 """Rover policies, which choose where to drive, and all that they see and do.
 
-Times are in seconds, and positions in the map's coordinates. Arrays have an entry for each site, and
-are read-only.
+Times are in seconds, and positions in the map's coordinates. Arrays have an entry for each site,
+and are read-only.
 """
 
 from __future__ import annotations
