@@ -12,6 +12,7 @@ namespace {
 
 /// With fewer, the first readings say too little of the roughness to make up for a second pass.
 constexpr double fewest_stops_to_adapt = 200;
+constexpr std::size_t most_stops_judged_exactly = 40;
 // From the least change to a tour, to the most.
 constexpr Annealing trim{0.002, 100};
 constexpr Annealing polish{0.004, 200};
@@ -114,7 +115,7 @@ class TourPlanner final : public SiteBySite {
                    : std::vector<float>();
     if (options_.uses_known_layers) multiply(roughness_of_known_layers(grid, briefing_.map));
     if (is_fresh) {
-      plan_ = *territory_->recall<Plan>([&] { return plan_anew(view, GapCost(grid, {})); });
+      plan_ = *territory_->recall<Plan>([&] { return plan_first(view); });
       trip_.correction = plan_.correction;
       if (!weights_.empty()) plan_ = improve(plan_.tour, view, gaps_so_far(), bend);
     } else {
@@ -131,6 +132,29 @@ class TourPlanner final : public SiteBySite {
     for (const Annealing annealing : {polish, forget}) {
       Plan other = improve(serpentine, view, gaps, annealing);
       if (cost(other) < cost(best)) best = std::move(other);
+    }
+    return best;
+  }
+
+  /// On even ground, layouts of a few stops differ by only a percent or two. So it tries more of
+  /// them, and judges them by the variance itself.
+  Plan plan_first(const RoverView& view) {
+    const PlanningGrid& grid = territory_->grid();
+    Plan best = plan_anew(view, GapCost(grid, {}));
+    const auto cost = [&](const Plan& plan) {
+      return variance_left(grid, trip_.readings(plan.tour));
+    };
+    if (!grid.is_straight || trip_.readings(best.tour).size() > most_stops_judged_exactly)
+      return best;
+    double least = cost(best);
+    for (const double growth : {2.0, 1.4, 1.0}) {
+      for (const Annealing annealing : {polish, forget}) {
+        Plan other = improve(best.tour, view, GapCost(grid, {}, growth), annealing);
+        if (const double variance = cost(other); variance < least) {
+          least = variance;
+          best = std::move(other);
+        }
+      }
     }
     return best;
   }

@@ -56,15 +56,16 @@ std::vector<std::uint32_t> neighbourhood(std::span<const Position> places, const
   return chosen;
 }
 
-/// Its lower half.
-Eigen::MatrixXd correlations(std::span<const Position> places, Matern correlation) {
+/// The first so many columns, from the diagonal down.
+Eigen::MatrixXd correlations(std::span<const Position> places, std::size_t columns,
+                             Matern correlation) {
   const std::size_t count = places.size();
   std::vector<double> xs(padded(count));
   std::vector<double> ys(xs.size());
   std::ranges::transform(places, xs.begin(), &Position::x);
   std::ranges::transform(places, ys.begin(), &Position::y);
-  Eigen::MatrixXd matrix = Eigen::MatrixXd::Zero(xs.size(), count);
-  for (std::size_t k = 0; k < count; ++k) {
+  Eigen::MatrixXd matrix = Eigen::MatrixXd::Zero(xs.size(), columns);
+  for (std::size_t k = 0; k < columns; ++k) {
     for (std::size_t i = k - k % doubles_per_batch; i < count; i += doubles_per_batch) {
       store_batch(&matrix(i, k),
                   correlation(load_batch(&xs[i]) - xs[k], load_batch(&ys[i]) - ys[k]));
@@ -83,7 +84,7 @@ void weigh(const KrigingData& data, const KrigingModel& model, KrigingPatch& pat
     nuggets[std::ssize(places)] = model.nugget + data.extra_nuggets[reading];
     places.push_back(data.places[reading]);
   }
-  Eigen::MatrixXd matrix = correlations(places, model.correlation);
+  Eigen::MatrixXd matrix = correlations(places, places.size(), model.correlation);
   matrix.diagonal() += nuggets;
   residuals = matrix.llt().solve(residuals);
   patch.weights.assign(residuals.begin(), residuals.end());
@@ -110,12 +111,28 @@ std::vector<KrigingPatch> krige(const KrigingData& data, const KrigingModel& mod
   return patches;
 }
 
+std::vector<double> variances_left(std::span<const Position> places,
+                                   std::span<const Position> probes, Matern correlation,
+                                   double nugget) {
+  std::vector all(std::from_range, places);
+  all.append_range(probes);
+  const Eigen::MatrixXd columns = correlations(all, places.size(), correlation);
+  Eigen::MatrixXd among = columns.topRows(places.size());
+  among.diagonal().array() += nugget;
+  Eigen::MatrixXd explained = columns.bottomRows(probes.size()).transpose();
+  among.llt().matrixL().solveInPlace(explained);
+  std::vector<double> variances(probes.size());
+  for (std::size_t i = 0; i < probes.size(); ++i)
+    variances[i] = 1 - dot(explained.col(i).data(), explained.col(i).data(), places.size());
+  return variances;
+}
+
 std::vector<double> squared_surprises(std::span<const Position> places,
                                       std::span<const double> values, Matern correlation,
                                       double nugget) {
   const auto count = std::ssize(places);
   // The added constant lets the field's mean be anything.
-  Eigen::MatrixXd matrix = correlations(places, correlation).array() + 1;
+  Eigen::MatrixXd matrix = correlations(places, places.size(), correlation).array() + 1;
   matrix.diagonal().array() += nugget;
   const Eigen::MatrixXd inverse = matrix.llt().solve(Eigen::MatrixXd::Identity(count, count));
   const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;

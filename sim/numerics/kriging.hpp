@@ -48,6 +48,11 @@ KrigingModel likeliest_model(const KrigingData& data);
 /// Patches that cover the plane. In each, the estimate is the trend plus Σ weight · correlation.
 std::vector<KrigingPatch> krige(const KrigingData& data, const KrigingModel& model);
 
+/// The variance at each of the `probes` after readings at the `places`, if it was 1 before.
+std::vector<double> variances_left(std::span<const Position> places,
+                                   std::span<const Position> probes, Matern correlation,
+                                   double nugget);
+
 /// For each reading, the square of the error with which the others predict it, over the variance
 /// that the model expects of that error.
 std::vector<double> squared_surprises(std::span<const Position> places,

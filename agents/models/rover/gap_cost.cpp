@@ -4,6 +4,9 @@
 #include <cmath>
 #include <cstring>
 #include <numbers>
+#include <ranges>
+
+#include "sim/numerics/kriging.hpp"
 
 namespace sortie {
 namespace {
@@ -13,9 +16,6 @@ constexpr auto lanes = static_cast<std::int32_t>(floats_per_batch);
 // In spacings of the stops.
 constexpr double reach = 2;
 constexpr double core = 0.3;
-/// The power of the distance, less in effect since `gap` rises more slowly than an exponential.
-constexpr double growth = 2.7;
-constexpr auto slope = static_cast<float>(growth * std::numbers::ln2 / 8 / 4 / (1 << 23));
 
 template <class Batch, class T>
 Batch load(const T* values) {
@@ -26,8 +26,11 @@ Batch load(const T* values) {
 
 }  // namespace
 
-GapCost::GapCost(const PlanningGrid& grid, std::span<const float> weights)
-    : columns_(grid.columns), rows_(grid.rows), stride_(grid.columns + lanes) {
+GapCost::GapCost(const PlanningGrid& grid, std::span<const float> weights, double growth)
+    : columns_(grid.columns),
+      rows_(grid.rows),
+      stride_(grid.columns + lanes),
+      slope_(static_cast<float>(growth * std::numbers::ln2 / 8 / 4 / (1 << 23))) {
   const double spacing = std::max({grid.spacing, grid.step.x, grid.step.y});
   const auto nodes_in = [&](double step, std::int32_t count) {
     return static_cast<std::int32_t>(
@@ -66,7 +69,7 @@ GapCost::GapCost(const PlanningGrid& grid, std::span<const float> weights)
 /// A float's bits are nearly its logarithm, and (1 + x/4)⁴ is nearly eˣ.
 FloatBatch GapCost::gap(IntegerBatch closeness) const {
   const auto bits = std::bit_cast<IntegerBatch>(__builtin_convertvector(closeness, FloatBatch));
-  const FloatBatch root = 1 + slope * (typical_level_ - __builtin_convertvector(bits, FloatBatch));
+  const FloatBatch root = 1 + slope_ * (typical_level_ - __builtin_convertvector(bits, FloatBatch));
   return (root * root) * (root * root);
 }
 
@@ -142,6 +145,22 @@ double GapCost::total_with(std::span<const Node> nodes) const {
     total += sum_of(sum);
   }
   return total;
+}
+
+double variance_left(const PlanningGrid& grid, std::span<const Node> nodes) {
+  const auto places = std::views::transform(nodes, [&](Node node) { return grid.centre(node); });
+  std::vector<Position> probes;
+  std::vector<double> weights;
+  for (Node node = 0; node < grid.size(); ++node) {
+    if (grid.wanted[node] == 0) continue;
+    probes.push_back(grid.centre(node));
+    weights.push_back(grid.wanted[node]);
+  }
+  const Matern rough{0.3 * std::sqrt(grid.bounds.width() * grid.bounds.height()), false};
+  const std::vector<double> variances =
+      variances_left(std::vector(std::from_range, places), probes, rough, 0.003);
+  return dot(variances.data(), weights.data(), weights.size()) /
+         std::ranges::fold_left(weights, 0.0, std::plus());
 }
 
 }  // namespace sortie

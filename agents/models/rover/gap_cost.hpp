@@ -17,8 +17,8 @@ namespace sortie {
 class GapCost {
  public:
   /// `weights` says by node how much its error matters, beyond how many sites it stands for. It may
-  /// be empty.
-  GapCost(const PlanningGrid& grid, std::span<const float> weights);
+  /// be empty. `growth` is about the power of the distance; with less, a tour has more stops.
+  GapCost(const PlanningGrid& grid, std::span<const float> weights, double growth = 2.7);
 
   double total() const { return total_; }
 
@@ -45,6 +45,7 @@ class GapCost {
   std::int32_t row_step_;  ///< On a fine lattice, only every few rows are kept.
   std::int32_t stride_;
   std::int32_t table_stride_;
+  float slope_;
   float typical_level_ = 0;
   std::vector<std::int32_t> table_;  ///< d⁻⁸ in whole numbers, so that a removal is exact.
   std::vector<std::int32_t> closeness_;
@@ -52,5 +53,9 @@ class GapCost {
   std::vector<float> gaps_;
   double total_ = 0;
 };
+
+/// What it stands in for, which takes far longer: the mean variance that readings at these nodes
+/// leave in a rough field.
+double variance_left(const PlanningGrid& grid, std::span<const Node> nodes);
 
 }  // namespace sortie
