@@ -93,7 +93,10 @@ std::optional<Table> as_layer_table(const DelimitedText& text, const LayerOption
     Table table(text,
                 {x, layer.y_column.value_or(map.y_column), layer.column.value_or(layer.name)});
     DelimitedText below = table.text();
-    const bool names_all = !table.headings().front().empty() && below.next() &&
+    const auto is_number = [](const std::string& each) { return read_number(each).is_number(); };
+    const bool is_wordy =
+        2 * std::ranges::count_if(table.headings(), is_number) < std::ssize(table.headings());
+    const bool names_all = is_wordy && !table.headings().front().empty() && below.next() &&
                            below.cells().size() <= table.headings().size();
     if (layer.column || table.find(x) || names_all) return table;
   } catch (const InputError&) {

@@ -84,6 +84,8 @@ def test_layers_take_the_columns_of_the_environments_file_by_name(sortie, readin
 def test_a_matrix_of_text_is_a_layer(sortie, readings):
     sortie.write("f.csv", "Iron, in wt%\n1;2,5;3\n4;-1;6\n")
     assert list(readings(study('layers.f.file = "f.csv"', [[1, 0], [1, 1]])).value) == [2.5, -1]
+    sortie.write("f.csv", "#DIV/0!,2,3\n4,5,6\n")
+    assert 'found "#DIV/0!"' in sortie.refusal(study('layers.f.file = "f.csv"', []))
 
 
 def test_crop_and_bin_keep_the_files_coordinates(save, readings):

@@ -33,12 +33,14 @@ std::optional<Position> GreedyMapper::next_stop(const RoverView& view) {
   return sites().position(site);
 }
 
-/// With time left after the last part, it goes round again if the last round brought many readings,
-/// or may have left scattered sites out.
+/// With much time left after the last part, it goes round again if the last round brought many
+/// readings, or may have left scattered sites out.
 bool GreedyMapper::enter_next_part(const RoverView& view) {
   if (!territory_ || !territory_->advance(view)) {
     const std::size_t enough = sites().is_scattered() ? 1 : most_readings_believed / 2;
-    if (territory_ && read_.size() < read_before_round_ + enough) return false;
+    const bool is_nearly_over =
+        !sites().is_scattered() && view.time_left < briefing_.time_budget / 20;
+    if (territory_ && (is_nearly_over || read_.size() < read_before_round_ + enough)) return false;
     read_before_round_ = read_.size();
     territory_.emplace(briefing_, instruments_, &options_, view,
                        Territory::Aims{.stops_in_a_part = 120}, read_);
