@@ -9,8 +9,8 @@
 
 #include "environments/formats/cell_text.hpp"
 #include "environments/formats/data_file.hpp"
-#include "sim/config/errors.hpp"
 #include "environments/formats/raster_limits.hpp"
+#include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
 #include "sim/system/interruption.hpp"
 

@@ -70,7 +70,9 @@ class Ground {
     Ground& ground_;
   };
 
-  static const Going* slower(const Going* a, const Going* b) { return a->speed <= b->speed ? a : b; }
+  static const Going* slower(const Going* a, const Going* b) {
+    return a->speed <= b->speed ? a : b;
+  }
   const Going& slope_going(std::uint32_t site) const { return goings_[bands_[site]]; }
 
   void read_slopes();
