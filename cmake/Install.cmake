@@ -9,13 +9,13 @@ install(TARGETS sortie_interface sortie_library sortie_cli EXPORT sortie-targets
         RUNTIME DESTINATION bin LIBRARY DESTINATION ${library_folder}
         INCLUDES DESTINATION include/sortie)
 install(TARGETS sortie-worker sortie-gdal DESTINATION ${library_folder})
-install(DIRECTORY scenarios/examples scenarios/paper DESTINATION ${library_folder}/scenarios)
+install(DIRECTORY scenarios/benchmarks scenarios/examples scenarios/paper DESTINATION ${library_folder}/scenarios)
 install(DIRECTORY sim agents environments analysis scenarios DESTINATION include/sortie
-        FILES_MATCHING PATTERN *.hpp REGEX "/scenarios/(examples|paper|templates)$" EXCLUDE)
+        FILES_MATCHING PATTERN *.hpp REGEX "/scenarios/(benchmarks|examples|paper|templates)$" EXCLUDE)
 install(DIRECTORY docs/ DESTINATION share/doc/sortie OPTIONAL)
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/scenarios)
-foreach(group examples paper)
+foreach(group benchmarks examples paper)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenarios/${group} ${PROJECT_BINARY_DIR}/scenarios/${group}
        SYMBOLIC)
 endforeach()

@@ -28,9 +28,13 @@ struct Column {
   std::string words = {};
   /// Where it holds names: each by its `name_code`, which is the number that is stored.
   std::map<double, std::string> names = {};
+  /// A policy can earn it with no sample, and is then ranked like any other.
+  bool needs_no_samples = false;
 
   Column in_words(std::string text) const {
-    return {name, unit, better, needs_equal_samples, std::move(text), names};
+    Column worded = *this;
+    worded.words = std::move(text);
+    return worded;
   }
 
   /// Wording makes no difference to what a column holds.

@@ -31,18 +31,22 @@ class RandomSites final : public SiteBySite {
     if (instruments_.only_reads_on_the_way()) return;
 
     const double cell = std::min(sites().grid.x.metres, sites().grid.y.metres) * share_->pace;
+    const double work = to_seconds(instruments_.stop_time(view));
+    const Forecast::Pace pace =
+        instruments_.pace(view, std::max(work, cell), briefing_.time_budget);
+    const double stop = work * pace.measuring;
     // With few uses, they are spread over all the time.
-    const double spacing = std::max({to_seconds(instruments_.stop_time(view)), cell,
-                                     to_seconds(view.time_left) / instruments_.stops_left(view) -
-                                         to_seconds(instruments_.stop_time(view))});
+    const double spacing = std::max(
+        cell, std::max(stop, to_seconds(view.time_left) / instruments_.stops_left(view) - stop) /
+                  pace.driving);
     const double stops = std::round(to_seconds(router().time(view.position, goal)) / spacing);
     const std::vector<std::uint32_t> path = router().is_straight()
                                                 ? std::vector<std::uint32_t>()
                                                 : router().search().path(view.site, last);
-    for (auto stop = static_cast<std::int64_t>(stops) - 1; stop > 0; --stop) {
+    for (auto step = static_cast<std::int64_t>(stops) - 1; step > 0; --step) {
       const std::uint32_t site =
-          path.empty() ? sites().nearest(part_way(view.position, goal, stop / stops))
-                       : path[static_cast<std::size_t>(stop / stops * (path.size() - 1))];
+          path.empty() ? sites().nearest(part_way(view.position, goal, step / stops))
+                       : path[static_cast<std::size_t>(step / stops * (path.size() - 1))];
       if (is_usable(site, view) && site != ahead_.back()) ahead_.push_back(site);
     }
   }

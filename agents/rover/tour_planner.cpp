@@ -45,6 +45,7 @@ class TourPlanner final : public SiteBySite {
       : SiteBySite(options, briefing), options_(options) {}
 
   void learn(const Reading& reading) override {
+    if (reading.rock) return;
     readings_.push_back(reading);
     if (reading.rover != briefing_.rover || briefing_.instruments[reading.instrument].every > 0)
       read_.push_back(reading.site);
@@ -80,7 +81,7 @@ class TourPlanner final : public SiteBySite {
     const Trip trip = territory_->trip(view);
     const double stops = territory_->even_stops();
     const bool adapts = options_.adapts && stops >= fewest_stops_to_adapt &&
-                        stops * trip.stop_seconds > 0.75 * trip.seconds;
+                        stops * trip.stop() > 0.75 * trip.seconds;
     passes_ = adapts ? std::vector{1.0, 0.5, 0.5} : std::vector{1.0};
     replans_ = 0;
     return true;
@@ -195,8 +196,20 @@ class TourPlanner final : public SiteBySite {
     constexpr int most_replans = 8;
     if (next_ < 4 || next_ % 4 != 0 || next_ + 4 > plan_.tour.size() || replans_ == most_replans)
       return false;
-    const double elapsed = to_seconds(view.time - started_);
-    return elapsed - planned_so_far() > 0.04 * trip_.seconds;
+    if (!view.forecast.has_waits())
+      return to_seconds(view.time - started_) - planned_so_far() > 0.04 * trip_.seconds;
+    const Trip rest = rest_of_trip(view);
+    return rest.duration(std::span(plan_.tour).subspan(next_)) - rest.seconds >
+           0.04 * trip_.seconds;
+  }
+
+  Trip rest_of_trip(const RoverView& view) const {
+    Trip rest = trip_;
+    rest.seconds -= to_seconds(view.time - started_);
+    rest.most_stops -= next_;
+    rest.from = plan_.tour[next_ - 1];
+    rest.pace = territory_->pace(view, view.time + to_ticks(std::max(rest.seconds, 0.0)));
+    return rest;
   }
 
   double planned_so_far() const {
@@ -205,14 +218,14 @@ class TourPlanner final : public SiteBySite {
 
   void catch_up(const RoverView& view) {
     ++replans_;
-    const double elapsed = to_seconds(view.time - started_);
-    const double slower = std::min(elapsed / planned_so_far(), 4.0);
+    // Waits come in lumps, so the time taken so far says little of them. The forecast does.
+    const double slower = view.forecast.has_waits()
+                              ? 1
+                              : std::min(to_seconds(view.time - started_) / planned_so_far(), 4.0);
+    trip_ = rest_of_trip(view);
     slowdown_ *= slower;
     trip_.drive_factor *= slower;
     trip_.stop_seconds *= slower;
-    trip_.seconds -= elapsed;
-    trip_.most_stops -= next_;
-    trip_.from = plan_.tour[next_ - 1];
     plan_ = improve({plan_.tour.begin() + next_, plan_.tour.end()}, view, gaps_so_far(), reshape);
     start_plan(view);
   }

@@ -1,8 +1,12 @@
-// Measure at the listed sites, in order: a plan of the user's own, to hold against the others.
+// Measure at the listed sites, in order, and collect the rocks there: a plan of the user's own, to
+// hold against the others.
+#include <ranges>
+
 #include <fmt/core.h>
 
 #include "agents/models/rover/stops.hpp"
 #include "sim/config/errors.hpp"
+#include "sim/numerics/number_map.hpp"
 
 namespace sortie {
 namespace {
@@ -32,7 +36,11 @@ struct VisitOptions : InstrumentChoice {
 
   /// On ground that differs by trial, a site that cannot be used is left out.
   void check(const Section& table, const RoverBriefing& briefing) const {
-    InstrumentChoice::check(table, briefing);
+    check_name(table, briefing);
+    for (const Instrument& each : briefing.instruments) {
+      if (each.name == instrument && each.reads_rocks && !each.collects)
+        table["instrument"].fail("only looks at rocks, which would not change a fixed plan");
+    }
     if (lists.size() > 1 && lists.size() < briefing.starts.size()) {
       table["sites"].fail(fmt::format("has {} for {}", counted(lists.size(), "list"),
                                       counted(briefing.starts.size(), "rover")));
@@ -64,7 +72,10 @@ struct VisitOptions : InstrumentChoice {
     if (map.router().island(site) !=
         map.router().island(map.sites().nearest(briefing.starts[rover])))
       return "cannot be reached: closed ground cuts it off";
-    if (instruments.only_reads_on_the_way() || instruments.can_measure(site)) return nullptr;
+    if (instruments.only_reads_on_the_way() || instruments.can_measure(site) ||
+        std::ranges::contains(map.rocks(), site, &Rock::site)) {
+      return nullptr;
+    }
     return "has no value to measure";
   }
 
@@ -84,22 +95,52 @@ class Visit final : public SiteBySite {
 
   Visit(const Options& options, const Briefing& briefing)
       : SiteBySite(options, briefing),
+        options_(options),
         ahead_(options.sites_of(briefing.rover, briefing.starts.size())) {}
 
+  Action act(const RoverView& view) override {
+    const std::optional<std::size_t> corer = collector(view);
+    if (rocks_here_.empty() || !corer) return SiteBySite::act(view);
+    const std::uint32_t rock = rocks_here_.back();
+    rocks_here_.pop_back();
+    return Measure(*corer, rock);
+  }
+
  private:
-  std::optional<Position> next_stop(const RoverView& /*view*/) override {
-    while (!ahead_.empty()) {
-      const Position at = std::exchange(ahead_, ahead_.subspan(1)).front();
-      if (Options::obstacle(at, briefing_.rover, briefing_, instruments_) == nullptr)
-        return briefing_.map.locate(at);
+  std::optional<std::size_t> collector(const RoverView& view) const {
+    for (const auto [i, each] : std::views::enumerate(briefing_.instruments)) {
+      if (each.collects && view.uses_left[i] > 0 && view.samples_left > 0 &&
+          options_.instrument.value_or(each.name) == each.name)
+        return i;
     }
     return std::nullopt;
   }
 
+  bool has_uses_left(const RoverView& view) const override {
+    return collector(view) || SiteBySite::has_uses_left(view);
+  }
+
+  std::optional<Position> next_stop(const RoverView& /*view*/) override {
+    while (!ahead_.empty()) {
+      const Position at = std::exchange(ahead_, ahead_.subspan(1)).front();
+      if (Options::obstacle(at, briefing_.rover, briefing_, instruments_) != nullptr) continue;
+      const std::uint32_t site = sites().nearest(briefing_.map.locate(at));
+      for (const auto [rock, each] : std::views::enumerate(briefing_.map.rocks())) {
+        if (each.site == site && tried_.insert(rock)) rocks_here_.push_back(rock);
+      }
+      return briefing_.map.locate(at);
+    }
+    return std::nullopt;
+  }
+
+  const Options& options_;
   std::span<const Position> ahead_;
+  std::vector<std::uint32_t> rocks_here_;
+  NumberSet tried_;
 };
 
-const RegisterPolicy<Visit> registered({"visit", "Measures at the sites that you list, in order."});
+const RegisterPolicy<Visit> registered(
+    {"visit", "Measures at the sites that you list, in order, and collects the rocks there."});
 
 }  // namespace
 }  // namespace sortie

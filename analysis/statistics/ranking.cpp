@@ -72,7 +72,8 @@ class Ranking {
 
   void find_idle_levels() {
     const std::optional<std::size_t> samples = store_.catalog().find_metric(samples_metric);
-    if (result_.metric.better == Better::neither || !samples) return;
+    if (result_.metric.better == Better::neither || result_.metric.needs_no_samples || !samples)
+      return;
     for (std::size_t i = 0; i < result_.levels.size(); ++i) {
       double first = 0;
       store_.read_metric(cell(i, 0), *samples, {0, 1}, {&first, 1});

@@ -53,6 +53,7 @@ Value from_columns(const std::vector<Column>& columns) {
                                    {"better", better_names.at(static_cast<int>(column.better))},
                                    {"needs_equal_samples", column.needs_equal_samples},
                                    {"words", column.words}});
+    if (column.needs_no_samples) list.back().field("needs_no_samples") = true;
     if (column.names.empty()) continue;
     list.back().field("names") = Value::list_of(std::views::values(column.names));
   }
@@ -67,6 +68,7 @@ std::vector<Column> to_columns(const Value& list) {
     columns.push_back({column["name"].text(), column["unit"].text(),
                        static_cast<Better>(better - better_names.begin()),
                        column["needs_equal_samples"].as<bool>(), to_label(column["words"])});
+    columns.back().needs_no_samples = column["needs_no_samples"] == true;
     for (const std::string& name : to_texts(column["names"]))
       columns.back().names.emplace(name_code(name), name);
   }

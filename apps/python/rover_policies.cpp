@@ -23,6 +23,22 @@ struct MapHandle {
   }
 };
 
+struct LentForecast {
+  Forecast forecast;
+  std::span<const Instrument> instruments;
+  std::shared_ptr<MapHandle> mission;
+
+  const Forecast& get() const {
+    mission->get();
+    return forecast;
+  }
+};
+
+Ticks bounded_ticks(double seconds) {
+  if (!(seconds >= 0)) throw py::value_error(fmt::format("{} is not a time", seconds));
+  return seconds > longest_seconds ? never : to_ticks(seconds);
+}
+
 double seconds_or_infinity(Ticks time) { return time >= never ? HUGE_VAL : to_seconds(time); }
 
 py::object count_or_infinity(std::int64_t count) {
@@ -37,26 +53,27 @@ py::bytes by_site(const MapHandle& handle, const Value& value) {
   return to_bytes(std::span(values));
 }
 
-py::str layer_name(const KnownMap& map, std::size_t layer) {
-  return layer == Reading::outcome ? "outcome" : map.layers()[layer].name;
-}
-
 py::tuple describe(const RoverBriefing& briefing) {
   py::list instruments;
   for (const Instrument& each : briefing.instruments) {
     py::list reads;
-    for (const std::size_t layer : each.layers) reads.append(layer_name(briefing.map, layer));
+    for (const std::size_t layer : each.layers) reads.append(briefing.map.layers()[layer].name);
     if (each.reads_outcome) reads.append("outcome");
-    instruments.append(py::make_tuple(each.name, reads, to_seconds(each.cost), each.bytes,
-                                      count_or_infinity(each.uses), each.noise,
-                                      each.every > 0 ? py::cast(each.every) : py::none()));
+    if (each.reads_rocks) reads.append("rocks");
+    instruments.append(py::make_tuple(
+        each.name, reads, to_seconds(each.cost), each.bytes, count_or_infinity(each.uses),
+        each.noise, each.every > 0 ? py::cast(each.every) : py::none(), each.power, each.priority,
+        each.needs_daylight, each.collects, each.accuracy, each.half_distance, each.range));
   }
+  const Rewards& rewards = briefing.rewards;
   py::list starts;
   for (const Position at : briefing.starts) starts.append(py::make_tuple(at.x, at.y));
   return py::make_tuple(instruments, briefing.rover, starts, to_seconds(briefing.time_budget),
                         to_seconds(briefing.decision_time), briefing.must_finish,
                         to_seconds(briefing.last_downlink), briefing.downlink_bytes,
-                        briefing.random);
+                        briefing.random, to_seconds(briefing.reading_delay),
+                        py::make_tuple(rewards.kinds, rewards.values, rewards.repeat_value,
+                                       rewards.finish_value, rewards.decay));
 }
 
 /// Ends the handle's use when the policy goes.
@@ -84,21 +101,25 @@ class PythonRoverPolicy final : private MapLoan, public PythonPolicy<RoverPolicy
       py::list others;
       for (const auto& [rover, time, at] : view.others)
         others.append(py::make_tuple(rover, to_seconds(time), at.x, at.y));
-      return to_action(
-          ask_plainly(py::make_tuple(view.position.x, view.position.y, view.site, view.class_id,
-                                     to_seconds(view.time), to_seconds(view.time_left),
-                                     view.free_storage, count_or_infinity(view.samples_left)),
-                      uses, others));
+      py::list pending;
+      for (const auto& [instrument, site, rock] : view.pending)
+        pending.append(py::make_tuple(instruments_[instrument].name, site, rock));
+      return to_action(ask_plainly(
+          py::make_tuple(view.position.x, view.position.y, view.site, view.class_id,
+                         to_seconds(view.time), to_seconds(view.time_left), view.free_storage,
+                         count_or_infinity(view.samples_left), view.forecast.charge()),
+          uses, others, pending, py::cast(LentForecast(view.forecast, instruments_, handle))));
     });
   }
 
   void learn(const Reading& reading) override {
     on_thread_stack([&] {
-      const Position at = map_.sites().position(reading.site);
+      const Position at =
+          reading.rock ? map_.rocks()[*reading.rock].position : map_.sites().position(reading.site);
       call(*learn_,
            py::make_tuple(reading.rover, to_seconds(reading.time), at.x, at.y, reading.site,
-                          instruments_[reading.instrument].name, layer_name(map_, reading.layer),
-                          reading.value, reading.class_id));
+                          instruments_[reading.instrument].name, reading.layer_name(map_.layers()),
+                          reading.value, reading.class_id, reading.rock, reading.chance_right));
     });
   }
 
@@ -106,9 +127,9 @@ class PythonRoverPolicy final : private MapLoan, public PythonPolicy<RoverPolicy
   /// `_act` gives the action's place in `Action`, and two numbers.
   static Action to_action(const py::object& returned) {
     const auto [kind, first, second] = returned.cast<std::tuple<std::size_t, double, double>>();
-    return std::array<Action, 4>{Drive(first, second), Measure(kind == 1 ? first : 0), Wait(first),
-                                 Stop()}
-        .at(kind);
+    if (kind == 1)
+      return Measure(first, second < 0 ? std::nullopt : std::optional<std::uint32_t>(second));
+    return kind == 0 ? Drive(first, second) : kind == 2 ? Action(Wait(first)) : Stop();
   }
 
   const KnownMap& map_;
@@ -157,6 +178,18 @@ void bind_known_map(py::module_& module) {
                return self.get().can_measure(instrument, site);
              });
            })
+      .def("rocks",
+           [](const MapHandle& self) {
+             py::list rocks;
+             for (const auto& [at, site, prior] : self.get().rocks())
+               rocks.append(py::make_tuple(at.x, at.y, site, std::vector(std::from_range, prior)));
+             return rocks;
+           })
+      .def("metres",
+           [](const MapHandle& self, Pair from, Pair to) {
+             return self.get().sites().metres_between({from.first, from.second},
+                                                      {to.first, to.second});
+           })
       .def("nearest", [=](const MapHandle& self,
                           Pair at) { return self.get().sites().nearest(place(self, at)); })
       .def("time",
@@ -172,6 +205,38 @@ void bind_known_map(py::module_& module) {
       .def("time_to_finish", [=](const MapHandle& self, Pair from) {
         return seconds_or_infinity(self.get().router().time_to_finish(place(self, from)));
       });
+
+  const auto after = [](LentForecast self, const auto& change) {
+    self.get();
+    change(self.forecast);
+    return self;
+  };
+  py::class_<LentForecast>(module, "Forecast")
+      .def("drive",
+           [=](const LentForecast& self, double seconds) {
+             return after(self, [&](Forecast& ahead) { ahead.drive(bounded_ticks(seconds)); });
+           })
+      .def("wait",
+           [=](const LentForecast& self, double seconds) {
+             return after(self, [&](Forecast& ahead) { ahead.wait(bounded_ticks(seconds)); });
+           })
+      .def("measure",
+           [=](const LentForecast& self, const std::string& name) {
+             return after(self, [&](Forecast& ahead) {
+               const auto found = std::ranges::find(self.instruments, name, &Instrument::name);
+               if (found == self.instruments.end())
+                 throw py::value_error("there is no instrument " + name);
+               ahead.measure(*found);
+             });
+           })
+      .def("reaches_finish",
+           [](const LentForecast& self, double seconds) {
+             return self.get().reaches_finish(bounded_ticks(seconds));
+           })
+      .def_property_readonly(
+          "time", [](const LentForecast& self) { return seconds_or_infinity(self.get().time()); })
+      .def_property_readonly("charge",
+                             [](const LentForecast& self) { return self.get().charge(); });
 }
 
 }  // namespace sortie

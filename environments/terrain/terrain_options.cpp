@@ -143,9 +143,7 @@ void TerrainOptions::check_sites(const Section& table) const {
       std::ranges::any_of(layers, &LayerOptions::is_read)) {
     return refuse_any(table, {"width", "height"}, "is for a generated map, but a `file` is given");
   }
-  if (!width || !height || (!success && layers.empty())) {
-    table.fail("give `file`, or `width`, `height` and `success` or a layer to generate a map");
-  }
+  if (!width || !height) table.fail("give `file`, or `width` and `height` to generate a map");
   const std::size_t cells = static_cast<std::size_t>(*width) * *height;
   if (cells < 2 || cells > most_map_cells) {
     table["width"].fail(fmt::format("the map has {}, but must have from 2 to {}",
@@ -156,8 +154,6 @@ void TerrainOptions::check_sites(const Section& table) const {
 void TerrainOptions::check(const Section& table) {
   read_layers(table);
   check_sites(table);
-  if (!file && !success && layers.empty())
-    table.fail("there is nothing to measure. Give a layer, `file` or `success`");
   if (success && outcome) table["outcome"].fail("cannot be combined with `success`; keep one");
   if (!success && !region.empty()) table["region"].fail("needs `success`, for the rest of the map");
   if (file && !success)

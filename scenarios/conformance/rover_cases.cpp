@@ -25,6 +25,20 @@ constexpr const char* usual_expedition = R"({
   "rovers": {"speed": 1},
   "policies": {}})";
 
+constexpr const char* with_rocks = R"(
+  "rocks": {"count": 7, "kinds": ["dull", "fair", "rare"], "value": [-2, 1, 9], "repeat_value": 0.8},
+  "instruments.camera": {"reads": "rocks", "cost": 1, "accuracy": 0.9, "half_distance": 6, "range": 9, "bytes": 1},
+  "instruments.corer": {"collects": true, "cost": 6, "uses": 3})";
+
+constexpr const char* with_team = R"(
+  "mission.mode": "ground", "instruments.probe.bytes": 1, "ground.plan_length": 20,
+  "relay": {"bandwidth": 10, "light_time": 2})";
+
+constexpr const char* with_power = R"(
+  "mission.day": 40, "mission.daylight": [10, 35], "rovers.slip": 0.2,
+  "rovers.faults": {"every": 60, "repair": 5}, "instruments.probe.power": 300,
+  "power": {"battery": 1, "reserve": 0.2, "generator": 60, "solar": 100, "idle": 20, "drive": 200})";
+
 /// Writes down each action, and hands over readings as the Feedback says.
 class RecordedRoverPolicy final : public RoverPolicy {
  public:
@@ -46,7 +60,9 @@ class RecordedRoverPolicy final : public RoverPolicy {
     if (const auto* drive = std::get_if<Drive>(&action))
       line += fmt::format("drive to ({}, {})", drive->x, drive->y);
     if (const auto* measure = std::get_if<Measure>(&action))
-      line += fmt::format("measure with {}", measure->instrument);
+      line += fmt::format("measure {}with {}",
+                          measure->rock ? fmt::format("rock {} ", *measure->rock) : "",
+                          measure->instrument);
     if (const auto* wait = std::get_if<Wait>(&action))
       line += fmt::format("wait {} s", wait->seconds);
     if (std::holds_alternative<Stop>(action)) line += "stop";
@@ -76,6 +92,13 @@ class RecordedRoverPolicy final : public RoverPolicy {
     policy_->learn(reading);
     reading.layer = Reading::outcome;
     reading.value = site % 2;
+    policy_->learn(reading);
+    if (briefing_.map.rocks().empty()) return;
+    reading.rock = actions_ % briefing_.map.rocks().size();
+    reading.site = briefing_.map.rocks()[*reading.rock].site;
+    reading.instrument = 1;
+    reading.layer = Reading::rock_kind;
+    reading.chance_right = 0.7;
     policy_->learn(reading);
   }
 
@@ -170,22 +193,31 @@ class RoverCase final : public ConformanceCase {
     Transcript before;
     const ExpeditionLog log = drive(plan_, 0, Feedback::prompt, before);
     std::vector<bool> is_read(plan_.map->sites.size());
+    std::vector<bool> rocks_read(plan_.rocks.size());
     for (const RoverLog& rover : log.rovers) {
-      for (const Product& product : rover.products) is_read[product.site] = true;
+      for (const Product& product : rover.products) {
+        is_read[product.site] = true;
+        if (plan_.instruments[product.instrument].reads_rocks) rocks_read[product.rock] = true;
+      }
     }
     ExpeditionPlan altered = plan_;
     altered.map = std::make_shared<AlteredMap>(*plan_.map, is_read);
     Transcript after;
-    drive(altered, 0, Feedback::prompt, after);
-    require_alike(before, after, "it changed when the values at sites that it never read did");
+    drive(altered, 0, Feedback::prompt, after, rocks_read);
+    require_alike(before, after, "it changed when the sites or rocks that it never read did");
   }
 
  private:
-  /// Twice on one ground, since a policy's memo of the first time must change nothing.
+  /// Twice on one ground, since a policy's memo of the first time must change nothing. A rock that
+  /// is false in `is_kept` is of another kind.
   ExpeditionLog drive(const ExpeditionPlan& plan, std::uint32_t trial, Feedback feedback,
-                      Transcript& transcript) const {
+                      Transcript& transcript, const std::vector<bool>& is_kept = {}) const {
     Ground ground(plan);
     ground.move_to({0, trial});
+    for (std::uint32_t rock = 0; rock < std::min(ground.rocks().size(), is_kept.size()); ++rock) {
+      if (!is_kept[rock])
+        ground.set_rock_kind(rock, (ground.rock_kind(rock) + 1) % plan.rewards.kinds.size());
+    }
     const auto once = [&](Transcript& lines) {
       FiberEngine engine;
       const FleetPolicy policy = std::make_shared<const RecordingMaker>(maker_, feedback, lines);
@@ -203,12 +235,17 @@ class RoverCase final : public ConformanceCase {
 };
 
 ConformanceCases rover_cases(const Component& maker) {
-  const auto add = [&](CaseList& to, const char* name, const char* changes) {
+  const auto add = [&](CaseList& to, const char* name, const std::string& changes) {
     to.push_back(std::make_unique<RoverCase>(dynamic_cast<const PolicyMaker<RoverPolicy>&>(maker),
                                              name, changes));
   };
   ConformanceCases all;
+  const auto rocks_and = [](const char* changes) {
+    return fmt::format("{}, {}", with_rocks, changes);
+  };
   add(all.ordinary, "open ground", "");
+  add(all.ordinary, "rocks, and two rovers",
+      rocks_and(R"("rovers.count": 2, "rovers.finish": [13, 9])"));
   add(all.ordinary, "slopes, two rovers and a finish",
       R"("environment.elevation": {"length_scale": 5, "sd": 1}, "rovers.count": 2,
          "rovers.slope_speed": [[15, 1], [25, 0.4]], "rovers.finish": [13, 9])");
@@ -222,6 +259,10 @@ ConformanceCases rover_cases(const Component& maker) {
       R"("instruments.probe.cost": 0, "mission.time_budget": 30)");
   add(all.tight_budgets, "time only to reach the finish",
       R"("rovers.finish": [13, 0], "mission.time_budget": 13)");
+  add(all.tight_budgets, "no tube", rocks_and(R"("instruments.corer.uses": 0)"));
+  add(all.tight_budgets, "one tube, and two looks",
+      rocks_and(R"("instruments.corer.uses": 1, "instruments.camera.uses": 2)"));
+  add(all.tight_budgets, "looks that cost no time", rocks_and(R"("instruments.camera.cost": 0)"));
 
   add(all.odd_worlds, "two sites", R"("environment.width": 2, "environment.height": 1)");
   add(all.odd_worlds, "one column", R"("environment.width": 1)");
@@ -235,8 +276,10 @@ ConformanceCases rover_cases(const Component& maker) {
       R"("instruments.probe.every": 2.5, "instruments.probe.cost": 0.5)");
   add(all.odd_worlds, "more rovers than sites",
       R"("environment.width": 2, "environment.height": 2, "rovers.count": 5)");
-  add(all.odd_worlds, "a team on Earth",
-      R"("mission.mode": "ground", "instruments.probe.bytes": 1, "relay": {"bandwidth": 10, "light_time": 2})");
+  add(all.odd_worlds, "a team on Earth", with_team);
+  add(all.odd_worlds, "a team on Earth, and rocks", rocks_and(with_team));
+  add(all.odd_worlds, "a battery, nights and faults", rocks_and(with_power));
+  add(all.odd_worlds, "a discount", rocks_and(R"("mission.discount": 0.95, "rovers.moves": 4)"));
   return all;
 }
 

@@ -33,6 +33,7 @@ class Settings {
   void move_to(std::size_t point);
 
   std::uint64_t seed();
+  InputFiles& files() { return files_; }
 
   /// A top-level key or table, to read or to fail at. It holds nothing if the scenario lacks it.
   Section section(const std::string& name);

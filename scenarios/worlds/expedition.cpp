@@ -4,9 +4,14 @@
 #include <algorithm>
 #include <array>
 
+#include "environments/formats/at_key.hpp"
 #include "scenarios/worlds/expedition_driving.hpp"
+#include "scenarios/worlds/expedition_instruments.hpp"
 #include "scenarios/worlds/expedition_plan.hpp"
+#include "scenarios/worlds/expedition_rocks.hpp"
 #include "scenarios/worlds/expedition_summary.hpp"
+#include "scenarios/worlds/expedition_tables.hpp"
+#include "scenarios/worlds/expedition_work.hpp"
 #include "sim/expedition/map_picture.hpp"
 #include "sim/expedition/overview.hpp"
 #include "sim/expedition/policy_pilot.hpp"
@@ -19,6 +24,7 @@ namespace sortie {
 namespace {
 
 constexpr std::size_t readings_table = alarms_table + 1;
+constexpr std::size_t rocks_table = alarms_table + 2;
 
 struct ConfiguredFleet {
   Purpose purpose;
@@ -38,19 +44,25 @@ class ExpeditionSimulation final : public Simulation {
         forces_simgrid_(settings.options<ExpeditionMission>("mission")->forces_simgrid()) {
     Ground ground(plan);
     ground.move_to({seed, 0});
+    if (plan.work.has_limits() && !ground.true_router().is_straight())
+      check_steps_fit(settings, plan);
     check_starts(plan, ground, settings.section("rovers"));
+    at_key(settings.section("rocks")["count"], [&] { ground.rocks(); });
     while (fleets.size() < settings.policy_count()) fleets.push_back(read_fleet(settings, ground));
-    if (has_followers()) check_route_size(plan, settings.section("mission")["time_budget"]);
+    if (!has_followers()) return;
+    check_steps_fit(settings, plan);
+    check_route_size(plan, settings.section("mission")["time_budget"]);
   }
 
   Traits traits() const override {
-    const bool is_fixed = !plan.map->varies.values;
+    const bool is_fixed = !plan.map->varies.values && plan.rocks.size() == 0;
     const bool has_noise = std::ranges::max(plan.instruments, {}, &Instrument::noise).noise > 0;
     Traits traits{.needs_simgrid = forces_simgrid_,
                   .is_fixed_world = is_fixed,
                   .verdict_metrics = {},
-                  .is_one_mission = is_fixed && !has_noise && !plan.map->varies.elevation &&
-                                    !plan.survey && !plan.routes.front().empty() &&
+                  .is_one_mission = is_fixed && !has_noise && !plan.has_chance() &&
+                                    !plan.map->varies.elevation && !plan.survey &&
+                                    !plan.routes.front().empty() &&
                                     std::ranges::none_of(fleets, &ConfiguredFleet::chooses_its_way),
                   .environments = {plan.map.get()}};
     choose_verdict(traits);
@@ -80,7 +92,8 @@ class ExpeditionSimulation final : public Simulation {
       columns.back().name.insert(0, "delivered_");
     }
     std::vector<TableLayout> tables = transect_tables(columns);
-    tables.push_back(readings_layout());
+    tables.push_back(readings_layout(plan));
+    tables.push_back(rocks_layout(plan));
     return tables;
   }
 
@@ -133,12 +146,23 @@ class ExpeditionSimulation final : public Simulation {
           "as "
           "`lawnmower`, or type = \"survey\"");
     }
+    if (plan.instruments[plan.sampler()].is_for_rocks()) {
+      settings.section("instruments")
+          .fail(
+              "all are for rocks, so a transect policy has none to sample with. Use a policy such "
+              "as `cache-planner`");
+    }
     const auto follower =
         settings.policy<TransectPolicy>(index, brief_follower(plan, along_x, random));
     return {follower.purpose, follower.maker};
   }
 
   void choose_verdict(Traits& traits) const {
+    if (plan.rocks.size() > 0) {
+      traits.verdict_metrics = {"science_value"};
+      traits.insists_on_metrics = true;
+      return;
+    }
     const auto reads_layers = [](const Instrument& each) { return !each.layers.empty(); };
     const bool maps = std::ranges::any_of(plan.instruments, reads_layers) &&
                       std::ranges::contains(plan.layers, MapLayer::hidden, &MapLayer::role);
@@ -152,16 +176,6 @@ class ExpeditionSimulation final : public Simulation {
     if (maps) return;
     traits.verdict_metrics.emplace_back(counts_suffice ? "delivered_hoeffding_error"
                                                        : "delivered_kl_error");
-  }
-
-  TableLayout readings_layout() const {
-    Column instrument{"instrument"};
-    for (const Instrument& each : plan.instruments)
-      instrument.names[name_code(each.name)] = each.name;
-    Column layer{.name = "layer", .names = {{name_code("outcome"), "outcome"}}};
-    for (const MapLayer& each : plan.layers) layer.names[name_code(each.name)] = each.name;
-    return {"readings",
-            {{"rover"}, {"time", "s"}, {"x"}, {"y"}, instrument, layer, {"value"}, {"delivered"}}};
   }
 
   Scorecard<ExpeditionRecord> scorecard_;
@@ -181,7 +195,7 @@ class ExpeditionSimulator final : public Simulator {
         {plan_, ground_, fleet.policy, fleet.purpose, mission.engine, mission.trace});
 
     const auto record_at = [&](std::size_t checkpoint) {
-      return make_record(plan_, ground_.terrain(), estimator_, log, checkpoint);
+      return make_record(plan_, ground_, estimator_, log, checkpoint);
     };
     for (std::size_t i = 0; i < plan_.checkpoints.size(); ++i) {
       rows[checkpoints_table].push_back(to_seconds(plan_.checkpoints[i]));
@@ -192,8 +206,9 @@ class ExpeditionSimulator final : public Simulator {
     list_alarms(record.collected.samples, rows);
     if (simulation_.analysis->keep_readings.value_or(plan_.names_instruments ||
                                                      fleet.chooses_its_way())) {
-      list_readings(log, rows[readings_table]);
+      list_readings(plan_, ground_, log, rows[readings_table]);
     }
+    list_rocks(plan_, ground_, log, rows[rocks_table]);
     if (mission.trace != nullptr && !Tracer(mission.trace).wants_all() &&
         !record.delivered.map_errors.empty()) {
       Event event{plan_.deadline, "estimate"};
@@ -204,24 +219,6 @@ class ExpeditionSimulator final : public Simulator {
   }
 
  private:
-  void list_readings(const ExpeditionLog& log, std::vector<double>& rows) const {
-    for (std::size_t rover = 0; rover < log.rovers.size(); ++rover) {
-      for (const Product& product : log.rovers[rover].products) {
-        if (product.kind != Product::sample) continue;
-        const Position at = ground_.sites().position(product.site);
-        const bool is_delivered = product.sent + plan_.light_time() <= plan_.deadline;
-        log.each_reading(plan_, rover, product, [&](const Reading& reading) {
-          const bool is_outcome = reading.layer == Reading::outcome;
-          rows.insert(rows.end(), {rover + 1.0, to_seconds(product.made), at.x, at.y,
-                                   name_code(plan_.instruments[product.instrument].name),
-                                   is_outcome ? name_code("outcome")
-                                              : name_code(plan_.layers[reading.layer].name),
-                                   reading.value, is_delivered ? 1.0 : 0.0});
-        });
-      }
-    }
-  }
-
   const ExpeditionSimulation& simulation_;
   const ExpeditionPlan& plan_;
   Ground ground_;
@@ -240,6 +237,11 @@ const RegisterWorld<ExpeditionSimulation> registered(
                  describe_options<RoverOptions>()},
                 {"instruments", "What each rover measures with, each as [instruments.NAME].",
                  describe_options<InstrumentOptions>()},
+                {"power",
+                 "Each rover's battery, and what fills and drains it. Without it, there is always "
+                 "enough.",
+                 describe_options<PowerOptions>()},
+                {"rocks", "Rocks to look at and collect.", describe_options<RockOptions>()},
                 {"relay", "The link that all rovers share. Without it, data reach Earth at once.",
                  describe_options<RelayOptions>()},
                 {"ground", "The team on Earth, in the ground mode.",

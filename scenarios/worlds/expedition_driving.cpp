@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -110,7 +111,7 @@ DrivingPlan read_speeds(const RoverOptions& rovers, const Section& table,
     if (map.sites.is_scattered() && !table[key].value().is_null())
       table[key].fail("needs a grid, but the map's sites are scattered");
   }
-  DrivingPlan driving{{}, {}, rovers.moves};
+  DrivingPlan driving{{}, {}, {}, rovers.moves};
   if (rovers.slope_speed) driving.slopes = read_slopes(table["slope_speed"], map);
   const auto speed_of = [](const auto& band) { return band.second.speed; };
   const Going usual = rovers.speed ? going_at(table["speed"], map.sites.grid)
@@ -125,6 +126,14 @@ DrivingPlan read_speeds(const RoverOptions& rovers, const Section& table,
   }
   if (driving.slopes.empty())
     driving.slopes = {{90, std::ranges::max(driving.classes, {}, &Going::speed)}};
+  const auto take_in = [&](const Going& going) {
+    const auto [across, along, slanted] = going.steps;
+    if (going.is_closed()) return;
+    driving.longest_step =
+        std::max({driving.longest_step, across, along, rovers.moves == 4 ? along : slanted});
+  };
+  std::ranges::for_each(driving.classes, take_in);
+  std::ranges::for_each(std::views::values(driving.slopes), take_in);
   return driving;
 }
 
@@ -153,7 +162,7 @@ std::vector<Position> read_starts(const RoverOptions& rovers, const Section& lis
 }
 
 Finish read_finish(const RoverOptions& rovers, const Section& at, const Sites& sites) {
-  Finish finish{{}, {}, rovers.finish_required, rovers.finish_value};
+  Finish finish{{}, {}, rovers.finish_required};
   const MapGrid& grid = sites.grid;
   if (!at.value().is<Value::Table>()) {
     const Position place = read_place(at, sites, "a finish");
@@ -197,6 +206,7 @@ void read_driving(const RoverOptions& rovers, const Section& table, ExpeditionPl
   if (rovers.pattern() == "survey") plan.survey = {rovers.line_spacing, count};
   plan.repeats_routes = rovers.repeat;
   plan.driving = read_speeds(rovers, table, map);
+  plan.rewards.finish_value = rovers.finish_value;
   if (!rovers.finish.is_null()) plan.finish = read_finish(rovers, table["finish"], map.sites);
 }
 

@@ -28,11 +28,35 @@ void ExpeditionMission::declare(Declarations& options) {
            "Who decides: each rover (onboard), each rover with the others' delivered samples too "
            "(shared), or a team on Earth (ground).")
       .one_of({"onboard", "shared", "ground"});
+  options.add("day", day, "From one midnight to the next: by default a sol.").at_least(1);
+  options.add("daylight", daylight,
+              "[dawn, dusk] of each day. The mission starts at midnight. Else there is no night.");
+  options
+      .add("discount", discount,
+           "The share of science_value that is left after each discount_time.")
+      .above(0)
+      .at_most(1);
+  options.add("discount_time", discount_time, "See `discount`.").above(0);
 }
 
 void ExpeditionMission::check(const Section& table) const {
-  if (time_budget.value_or(Ticks(0)) > Ticks(0)) return;
-  table["time_budget"].expected("a time above 0: the deadline by which data must reach Earth");
+  if (time_budget.value_or(Ticks(0)) == Ticks(0))
+    table["time_budget"].expected("a time above 0: the deadline by which data must reach Earth");
+  if (daylight &&
+      (daylight->size() != 2 || daylight->front() >= daylight->back() || daylight->back() > day)) {
+    table["daylight"].expected(fmt::format(
+        R"(a dawn and a later dusk within a day of {}, such as ["6h", "18h"])", readable(day)));
+  }
+}
+
+void FaultOptions::declare(Declarations& options) {
+  options.add("every", every, "The mean time from the end of one repair to the next fault.")
+      .required()
+      .above(0)
+      .in_words("time between faults");
+  options.add("repair", repair, "How long a fault stops the wheels and instruments.")
+      .in_words("repair time");
+  options.add("fatal", fatal, "The chance that a fault loses the rover.").between(0, 1);
 }
 
 void RoverOptions::declare(Declarations& options) {
@@ -97,6 +121,11 @@ void RoverOptions::declare(Declarations& options) {
       .add("when_full", when_full,
            "With no room for a sample, wait for the relay or lose the data.")
       .one_of({"wait", "drop"});
+  options.add("drives_at_night", drives_at_night,
+              "If not given, false where there is mission.daylight.");
+  options.add("slip", slip, "The standard deviation of a step's time, as a share of its mean.")
+      .between(0, 10);
+  options.add("faults", faults, "Faults that come at random.");
 }
 
 void RoverOptions::check(const Section& table) const {
@@ -117,24 +146,6 @@ void RoverOptions::check(const Section& table) const {
 
 std::string RoverOptions::pattern() const {
   return route.value_or(waypoints.is_null() ? "survey" : "waypoints");
-}
-
-void InstrumentOptions::declare(Declarations& options) {
-  options.add("reads", reads, R"(A layer, a list of layers, or "outcome", at the nearest site.)")
-      .required();
-  options.add("cost", cost,
-              "The time that a reading takes. Else mission.sample_cost; or 0, with `every`.");
-  options.add("bytes", bytes, "The data that it makes. Else mission.sample_bytes.")
-      .between(0, most_product_bytes)
-      .in_units("bytes")
-      .in_words("data per reading");
-  options.add("uses", uses, "How often each rover can use it. Unlimited if not given.").at_least(0);
-  options.add("noise", noise, "The standard deviation of a reading, in the layer's unit.")
-      .between(0, 1e15);
-  options.add("every", every, "It reads by itself after each so many metres of driving.")
-      .at_least(1e-6)
-      .in_units("m")
-      .in_words("distance between readings");
 }
 
 void ExpeditionAnalysis::declare(Declarations& options) {
@@ -202,6 +213,11 @@ Windows RelayOptions::schedule() const {
 void GroundOptions::declare(Declarations& options) {
   options.add("planning_delay", planning_delay, "How long the team takes to decide.")
       .in_words("planning delay");
+  options
+      .add("plan_length", plan_length,
+           "How far ahead the team runs a rover policy: by default a sol.")
+      .above(0)
+      .in_words("plan length");
   options.add("request_bytes", request_bytes, "The data that the team needs about a site.")
       .between(0, most_product_bytes)
       .in_units("bytes")

@@ -8,6 +8,7 @@
 
 #include "scenarios/worlds/transect_scoring.hpp"
 #include "sim/kernel/windows.hpp"
+#include "sim/random_duration.hpp"
 #include "sim/raster/plan.hpp"
 #include "sim/study_options.hpp"
 
@@ -16,13 +17,27 @@ namespace sortie {
 /// Of one sample, scan or request. The link counts millionths of a byte in 64 bits.
 constexpr std::int64_t most_product_bytes = 100'000'000'000;
 
+constexpr Ticks one_sol{88'775'244'000};
+
 struct ExpeditionMission : MissionOptions {
-  std::optional<Ticks> sample_cost;
+  std::optional<RandomDuration> sample_cost;
   std::int64_t sample_bytes = 0;
   std::string mode = "onboard";
+  Ticks day = one_sol;
+  std::optional<std::vector<Ticks>> daylight;
+  double discount = 1;
+  Ticks discount_time = std::chrono::seconds(1);
 
   void declare(Declarations& options);
   void check(const Section& table) const;
+};
+
+struct FaultOptions {
+  Ticks every{0};
+  RandomDuration repair;
+  double fatal = 0;
+
+  void declare(Declarations& options);
 };
 
 struct RoverOptions {
@@ -43,22 +58,14 @@ struct RoverOptions {
   std::optional<double> processor_speed;
   std::optional<std::int64_t> storage;
   std::string when_full = "wait";
+  std::optional<bool> drives_at_night;
+  double slip = 0;
+  std::optional<FaultOptions> faults;
 
   void declare(Declarations& options);
   void check(const Section& table) const;
 
   std::string pattern() const;
-};
-
-struct InstrumentOptions {
-  Value reads;
-  std::optional<Ticks> cost;
-  std::optional<std::int64_t> bytes;
-  std::optional<std::int64_t> uses;
-  double noise = 0;
-  std::optional<double> every;
-
-  void declare(Declarations& options);
 };
 
 struct ExpeditionAnalysis : TransectAnalysis {
@@ -87,7 +94,8 @@ struct RelayOptions {
 };
 
 struct GroundOptions {
-  Ticks planning_delay{0};
+  RandomDuration planning_delay;
+  Ticks plan_length = one_sol;
   std::int64_t request_bytes = 0;
 
   void declare(Declarations& options);

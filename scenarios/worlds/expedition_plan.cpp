@@ -8,6 +8,8 @@
 #include "environments/class_lists.hpp"
 #include "scenarios/worlds/expedition_driving.hpp"
 #include "scenarios/worlds/expedition_instruments.hpp"
+#include "scenarios/worlds/expedition_rocks.hpp"
+#include "scenarios/worlds/expedition_work.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/expedition/route.hpp"
 #include "sim/raster/scan.hpp"
@@ -24,6 +26,7 @@ void read_mission(Settings& settings, ExpeditionPlan& plan) {
   plan.sample_budget = mission->sample_budget.value_or(unlimited_samples);
   if (mission->mode == "shared") plan.mode = OperatingMode::shared;
   if (mission->mode == "ground") plan.mode = OperatingMode::ground;
+  plan.rewards.decay = std::log(1 / mission->discount) / to_seconds(mission->discount_time);
 
   const auto analysis = settings.options<ExpeditionAnalysis>("analysis");
   plan.checkpoints = analysis->checkpoints;
@@ -31,6 +34,7 @@ void read_mission(Settings& settings, ExpeditionPlan& plan) {
 
   const auto ground = settings.options<GroundOptions>("ground");
   plan.planning_delay = ground->planning_delay;
+  plan.plan_length = ground->plan_length;
   plan.request_bytes = ground->request_bytes;
 }
 
@@ -54,7 +58,7 @@ void read_relay(Settings& settings, ExpeditionPlan& plan) {
   }
   const auto relay = settings.options<RelayOptions>("relay");
   for (const Instrument& instrument : plan.instruments) {
-    if (instrument.bytes > 0) continue;
+    if (instrument.bytes > 0 || (instrument.collects && !instrument.reads_rocks)) continue;
     (plan.names_instruments ? settings.section("instruments")[instrument.name]["bytes"]
                             : mission["sample_bytes"])
         .expected("at least 1 byte, since samples go through the relay");
@@ -137,7 +141,7 @@ void check_route_size(const ExpeditionPlan& plan, const Section& time_budget) {
     step = std::min({step, going.steps[along_x], going.steps[along_y]});
   const bool asks = plan.mode == OperatingMode::ground;
   const Ticks site =
-      step + (asks ? 2 * plan.light_time() + plan.planning_delay : plan.decision_time);
+      step + (asks ? 2 * plan.light_time() + plan.planning_delay.mean : plan.decision_time);
 
   std::int64_t sites = 0;
   std::int64_t products = 0;
@@ -163,8 +167,10 @@ ExpeditionPlan read_expedition_plan(Settings& settings) {
   ExpeditionPlan plan;
   plan.map = settings.environment<TerrainEnvironment>();
   read_mission(settings, plan);
+  read_rocks(settings, plan);
   read_instruments(settings, plan);
   read_rovers(settings, plan);
+  read_work_rules(settings, plan);
   read_relay(settings, plan);
   read_stops(settings, plan);
   check_storage(plan, settings.section("rovers")["storage"]);

@@ -1,6 +1,8 @@
 #include "scenarios/worlds/expedition_summary.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include <fmt/core.h>
 
@@ -55,9 +57,46 @@ std::string describe_instrument(const ExpeditionPlan& plan, const Instrument& in
   names.reserve(instrument.layers.size() + 1);
   for (const std::size_t layer : instrument.layers) names.push_back(plan.layers[layer].name);
   if (instrument.reads_outcome) names.emplace_back("the outcome");
+  if (instrument.reads_rocks) names.emplace_back("a rock's kind");
+  if (instrument.collects) {
+    return fmt::format("{} collects a rock in {}{}", instrument.name, readable(instrument.cost),
+                       instrument.uses == unlimited_samples
+                           ? ""
+                           : ", and has " + counted(instrument.uses, "tube"));
+  }
   return fmt::format("{} reads {} in {}{}", instrument.name, listed(names, "and"),
                      readable(instrument.cost),
                      instrument.every > 0 ? fmt::format(", every {} m", instrument.every) : "");
+}
+
+std::string describe_rocks(const ExpeditionPlan& plan, Ground& ground) {
+  const Router& router = ground.known().router();
+  const auto is_cut_off = [&](const Rock& rock) {
+    return std::ranges::none_of(ground.starts(), [&](Position start) {
+      return router.island(ground.sites().nearest(start)) == router.island(rock.site);
+    });
+  };
+  const auto cut_off = std::ranges::count_if(ground.rocks(), is_cut_off);
+  return fmt::format(
+      "{} of {}{}", counted(plan.rocks.size(), "rock"), counted(plan.rewards.kinds.size(), "kind"),
+      cut_off == 0 ? ""
+                   : fmt::format("; {}no rover can reach {} of them",
+                                 ground.has_fixed_obstacles() ? "" : "in trial 0, ", cut_off));
+}
+
+std::string describe_power(const ExpeditionPlan& plan) {
+  const BatteryPlan& power = plan.work.battery;
+  const double sunshine =
+      power.solar * 2 / std::numbers::pi * to_seconds(power.daylight.end - power.daylight.start);
+  const double spare = (power.generator - power.idle) * to_seconds(power.day) + sunshine;
+  const std::string line =
+      fmt::format("the battery has {:.4g} Wh above its reserve, and {} {:.4g} Wh a day at rest",
+                  (power.capacity - power.reserve) / joules_per_watt_hour,
+                  spare < 0 ? "loses" : "gains", std::abs(spare) / joules_per_watt_hour);
+  const Ticks life = Battery(power).lasts_until(plan.deadline);
+  return life == plan.deadline
+             ? line
+             : line + "; even a rover that does nothing is lost after " + readable(life);
 }
 
 std::string describe_relay(const ExpeditionPlan& plan) {
@@ -70,9 +109,9 @@ std::string describe_relay(const ExpeditionPlan& plan) {
           ? "always in view"
           : counted(relay.passes.count_before(relay.last_useful), "pass", "passes") + " in time";
   const double bytes = to_seconds(relay.useful_time) * relay.bandwidth;
+  const auto sample = std::max<std::int64_t>(plan.instruments[plan.sampler()].bytes, 1);
   return fmt::format("{}, {} in all: room for {:.4g} bytes, or {:.0f} samples", passes,
-                     readable(relay.useful_time), bytes,
-                     std::floor(bytes / plan.instruments[plan.sampler()].bytes));
+                     readable(relay.useful_time), bytes, std::floor(bytes / sample));
 }
 
 }  // namespace
@@ -84,6 +123,8 @@ std::vector<std::string> describe_expedition(const ExpeditionPlan& plan, Ground&
   if (ground.has_obstacles()) lines.push_back(describe_obstacles(ground));
   for (std::size_t i = 0; plan.names_instruments && i < plan.instruments.size(); ++i)
     lines.push_back(describe_instrument(plan, plan.instruments[i]));
+  if (plan.rocks.size() > 0) lines.push_back(describe_rocks(plan, ground));
+  if (plan.work.has_battery) lines.push_back(describe_power(plan));
   lines.push_back(describe_relay(plan));
   if (!plan.stops) return lines;
   lines.push_back(fmt::format("a raster stop takes up to {} and makes up to {}",

@@ -1,7 +1,7 @@
 #include "sim/expedition/expedition.hpp"
 
+#include "sim/expedition/ground_pilot.hpp"
 #include "sim/expedition/overview.hpp"
-#include "sim/expedition/policy_pilot.hpp"
 #include "sim/expedition/relay_trace.hpp"
 #include "sim/expedition/route_follower.hpp"
 
@@ -24,6 +24,10 @@ void run_rover(Fleet& fleet, std::uint32_t index, RoverOverview* overview,
 void run_rover(Fleet& fleet, std::uint32_t index, RoverOverview* overview,
                const PolicyMaker<RoverPolicy>& maker, RandomStream random) {
   Rover rover(fleet, index, fleet.ground.starts()[index], overview);
+  if (fleet.plan.mode == OperatingMode::ground) {
+    GroundPilot pilot(fleet, rover, maker, random);
+    return rover.run(pilot);
+  }
   PolicyPilot pilot(fleet, rover, maker, random);
   rover.run(pilot);
 }
@@ -50,6 +54,7 @@ void run_fleet(const Expedition& expedition, Fleet& fleet, std::span<RoverOvervi
 ExpeditionLog run_expedition(const Expedition& expedition) {
   const ExpeditionPlan& plan = expedition.plan;
   expedition.ground.require_way_to_finish();
+  expedition.ground.rocks();
   ExpeditionLog log{std::vector<RoverLog>(plan.rovers())};
   Fleet fleet{plan, expedition.ground, expedition.engine, log};
   if (plan.relay) fleet.relay.emplace(plan, expedition.engine, log);
@@ -60,7 +65,7 @@ ExpeditionLog run_expedition(const Expedition& expedition) {
     if (fleet.relay) relay_trace.emplace(plan, log, fleet.relay->link(), *expedition.trace);
     fleet.trace = relay_trace ? &relay_trace->trace() : expedition.trace;
   } else if (expedition.trace != nullptr) {
-    overviews.resize(plan.rovers(), RoverOverview(plan));
+    while (overviews.size() < plan.rovers()) overviews.emplace_back(plan, overviews.size());
   }
 
   run_fleet(expedition, fleet, overviews);
@@ -68,7 +73,7 @@ ExpeditionLog run_expedition(const Expedition& expedition) {
   if (fleet.relay) fleet.relay->close();
   if (relay_trace) relay_trace->catch_up(plan.deadline);
   if (!overviews.empty())
-    write_overviews(plan, expedition.ground.sites(), log, overviews, *expedition.trace);
+    write_overviews(plan, expedition.ground, log, overviews, *expedition.trace);
   return log;
 }
 

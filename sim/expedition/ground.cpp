@@ -19,6 +19,7 @@ void Ground::move_to(Trial trial) {
   terrain_ = plan_.map->draw(trial);
   sites_ = terrain_->sites;
   starts_.clear();
+  rocks_.clear();
 
   const TerrainEnvironment::Variation& varies = plan_.map->varies;
   if (is_first || varies.elevation) read_slopes();
@@ -169,10 +170,14 @@ void Ground::require_way_to_finish() {
     const Ticks needed = true_router().time_to_finish(starts()[rover]);
     if (needed == never)
       throw InputError(fmt::format("rover {} has no way to reach the finish", rover + 1));
-    if (needed <= plan_.deadline || !plan_.finish->is_required) continue;
-    throw InputError(
-        fmt::format("rover {} cannot reach the finish in time: it needs {}, and the mission has {}",
-                    rover + 1, readable(needed), readable(plan_.deadline)));
+    Forecast forecast(plan_, Battery(plan_.work.battery));
+    forecast.drive(needed);
+    if (forecast.is_in_time() || !plan_.finish->is_required) continue;
+    throw InputError(fmt::format(
+        "rover {} cannot reach the finish in time: it needs {}{}, and the mission has {}",
+        rover + 1, readable(needed),
+        needed > plan_.deadline ? "" : " of driving, with waits for the day or for charge",
+        readable(plan_.deadline)));
   }
 }
 

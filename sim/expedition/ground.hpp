@@ -38,6 +38,12 @@ class Ground {
   bool has_obstacles() const { return has_obstacles_; }
   bool can_measure(const Instrument& instrument, std::uint32_t site, std::uint32_t label) const;
 
+  std::span<const Rock> rocks();
+  /// Its place among the kinds. Requires `rocks` to have been asked for.
+  std::size_t rock_kind(std::uint32_t rock) const { return rock_kinds_[rock]; }
+  /// For a test of what a policy can see: it changes a kind until the next trial.
+  void set_rock_kind(std::uint32_t rock, std::size_t kind) { rock_kinds_[rock] = kind; }
+
   /// With the speeds of classes, whether or not they are known.
   const Router& true_router();
   /// By rover. A start is moved onto the largest stretch of open ground, unless the scenario
@@ -61,6 +67,7 @@ class Ground {
     std::span<const double> values(std::size_t layer) const override;
     std::span<const double> elevation() const override;
     std::span<const std::uint16_t> class_ids() const override;
+    std::span<const Rock> rocks() const override { return ground_.rocks(); }
     bool can_measure(std::size_t instrument, std::uint32_t site) const override;
     const Router& router() const override { return ground_.known_router(); }
     Position locate(Position written) const override;
@@ -81,6 +88,7 @@ class Ground {
   std::span<const std::uint16_t> labels();
   const Router& known_router();
   void make_router(std::optional<Router>& router, bool knows_speeds);
+  std::vector<Position> scatter_rocks();
   void set_finish(Router& router);
   std::uint32_t nearest_open_site(const Router& router, Position at) const;
 
@@ -96,6 +104,8 @@ class Ground {
   std::optional<Router> known_router_;
   std::optional<Router> true_router_;
   std::vector<Position> starts_;
+  std::vector<Rock> rocks_;
+  std::vector<std::uint8_t> rock_kinds_;
   Memo memo_;
 };
 

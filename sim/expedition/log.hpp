@@ -19,10 +19,14 @@ enum class Activity : std::uint8_t {
   raster,
   ground_wait,
   storage_wait,
-  idle
+  idle,
+  charge_wait,
+  night_wait,
+  repair
 };
 constexpr std::array activity_names{"drive",       "compute",      "sample", "raster",
-                                    "ground_wait", "storage_wait", "idle"};
+                                    "ground_wait", "storage_wait", "idle",   "charge_wait",
+                                    "night_wait",  "repair"};
 
 struct TimeUse {
   std::array<Ticks, activity_names.size()> times{};
@@ -47,6 +51,7 @@ struct Product {
   std::uint32_t spot = 0;
   std::uint32_t first_value = 0;  ///< In the rover's log.
   std::uint16_t label = 0;
+  std::uint16_t rock = 0;  ///< If the instrument is for rocks.
   std::uint8_t instrument = 0;
   bool has_outcome = false;
   bool success = false;
@@ -58,20 +63,39 @@ inline std::optional<std::uint32_t> class_id_of(std::uint32_t label) {
   return label == Terrain::unmapped ? std::nullopt : std::optional(label);
 }
 
+/// In joules.
+struct PowerUse {
+  double used = 0;
+  double lowest = 0;
+};
+
 struct RoverLog {
   TimeUse time_use;
   std::vector<TimeUse> at_checkpoints;  ///< Of those that passed while the rover was at work.
-  std::vector<Product> products;        ///< In the order made, which is also the order sent.
-  std::vector<double> values;     ///< One for each layer that a sample's instrument reads, or NaN.
-  std::vector<StopResult> stops;  ///< One for each raster product.
+  std::vector<Product> products;        ///< In the order made.
+  /// One for each reading of a sample but its outcome, or NaN. A rock's kind follows its chance of
+  /// being right.
+  std::vector<double> values;
+  std::vector<StopResult> stops;      ///< One for each raster product.
   std::vector<std::uint32_t> queued;  ///< The products that were not dropped, by piece on the link.
   std::vector<Ticks> alarms;
   Ticks region_change = never;  ///< When it first met a site in another region than its first.
-  Ticks finished = never;       ///< When it ended its mission at the finish.
+  Ticks finished = never;       ///< When it ended its mission at the finish,
+  Ticks last_step{0};           ///< and when the step that took it there began.
+  Ticks lost = never;
+  PowerUse power_use;
+  std::vector<PowerUse> power_at_checkpoints;  ///< Of those that passed while it drew power.
+};
+
+struct CollectedRock {
+  std::uint32_t rock;
+  std::uint32_t rover;
+  Interval time;
 };
 
 struct ExpeditionLog {
   std::vector<RoverLog> rovers;
+  std::vector<CollectedRock> collected = {};  ///< In the order in which they were.
   std::size_t spots = 0;
 
   /// Visits each reading of one of a rover's samples.
@@ -87,11 +111,19 @@ struct ExpeditionLog {
                     class_id_of(sample.label)};
     if (sample.has_outcome) visit(reading);
     std::size_t next = sample.first_value;
-    for (const std::size_t layer : plan.instruments[sample.instrument].layers) {
+    const auto visit_next = [&](std::size_t layer) {
       reading.layer = layer;
       reading.value = rovers[rover].values[next++];
       if (!std::isnan(reading.value)) visit(reading);
+    };
+    const Instrument& instrument = plan.instruments[sample.instrument];
+    for (const std::size_t layer : instrument.layers) visit_next(layer);
+    if (instrument.is_for_rocks()) reading.rock = sample.rock;
+    if (instrument.reads_rocks) {
+      reading.chance_right = rovers[rover].values[next++];
+      visit_next(Reading::rock_kind);
     }
+    if (instrument.collects) visit_next(Reading::collected);
   }
 };
 

@@ -3,6 +3,8 @@
 // place here. One thread owns it.
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <tuple>
@@ -10,6 +12,13 @@
 #include <vector>
 
 namespace sortie {
+
+/// A hash of one more number.
+inline std::uint64_t mixed(std::uint64_t hash, double number) {
+  hash = (hash + std::bit_cast<std::uint64_t>(number) + 1) * 0x9e3779b97f4a7c15;
+  hash = (hash ^ hash >> 32U) * 0xbf58476d1ce4e5b9;
+  return hash ^ hash >> 29U;
+}
 
 class Memo {
  public:

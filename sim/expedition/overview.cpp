@@ -1,7 +1,8 @@
 #include "sim/expedition/overview.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <ranges>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -33,6 +34,7 @@ void list_samples(const ExpeditionPlan& plan, const Sites& sites, const RoverLog
     overview.field(part) = Value::List{};
   std::size_t samples = 0;
   for (const Product& product : rover.products) {
+    if (plan.instruments[product.instrument].is_for_rocks()) continue;
     if (product.kind == Product::sample) ++samples;
     if (product.kind == Product::request || (samples - 1) % stride != 0) continue;
     const char* part = product.kind == Product::raster ? "stops"
@@ -46,49 +48,41 @@ void list_samples(const ExpeditionPlan& plan, const Sites& sites, const RoverLog
   overview.field("sample_stride") = stride;
 }
 
-/// A rover sends whenever it has a product and the relay is in view.
-Coverage time_sending(const ExpeditionPlan& plan, const RoverLog& rover) {
-  Coverage sending(plan.deadline);
-  Ticks time{0};
-  for (const std::uint32_t index : rover.queued) {
-    const Product& product = rover.products[index];
-    const Ticks end = std::min(product.sent, plan.deadline);
-    for (time = std::max(time, product.made); time < end;) {
-      const Interval pass = plan.relay->passes.from(time);
-      time = std::min(pass.end, end);
-      if (pass.start < time) sending.add({pass.start, time});
-    }
+void list_rock_places(const ExpeditionPlan& plan, Ground& ground, const ExpeditionLog& log,
+                      std::size_t rover, Value& overview) {
+  std::set<std::uint32_t> seen;
+  Value::List looked;
+  Value::List taken;
+  for (const Product& product : log.rovers[rover].products) {
+    const Instrument& used = plan.instruments[product.instrument];
+    if (product.kind == Product::sample && used.reads_rocks && !used.collects &&
+        seen.insert(product.rock).second)
+      add_place(ground.rocks()[product.rock].position, looked);
   }
-  return sending;
+  for (const CollectedRock& each : log.collected) {
+    if (each.rover == rover) add_place(ground.rocks()[each.rock].position, taken);
+  }
+  overview.field("looked") = std::move(looked);
+  overview.field("taken") = std::move(taken);
 }
 
 }  // namespace
 
-void Coverage::add(Interval interval) {
-  shares_.resize(slices);
-  const double start = to_seconds(interval.start) / slice_;
-  const double end = to_seconds(interval.end) / slice_;
-  for (auto i = static_cast<std::size_t>(start); i < slices && i < end; ++i) {
-    shares_[i] += std::min<double>(end, i + 1) - std::max<double>(start, i);
-  }
-}
-
-void Coverage::write(std::string_view name, Value& table) const {
-  if (shares_.empty()) return;
-  Value::List shares;
-  // Rounded up, so that the briefest activity still shows.
-  for (const double share : shares_)
-    shares.emplace_back(std::max(0.0, std::ceil(share * 1e4 - 1e-5)) / 1e4);
-  table.field(name) = std::move(shares);
-}
-
-RoverOverview::RoverOverview(const ExpeditionPlan& plan)
+RoverOverview::RoverOverview(const ExpeditionPlan& plan, std::size_t rover)
     : most_corners_(most_points / plan.rovers()),
-      least_leg_(plan.map->sites.grid.x.cells * plan.map->sites.grid.x.step / 400),
-      activities_(activity_names.size(), Coverage(plan.deadline)) {}
+      least_leg_(plan.map->sites.grid.x.cells * plan.map->sites.grid.x.step / 400) {
+  if (rover < most_timelines) timelines_.emplace_back(plan, plan.deadline);
+  const Ticks day = plan.work.battery.day;
+  if (rover == 0 && plan.deadline > day && (plan.work.has_limits() || plan.relay))
+    timelines_.emplace_back(plan, std::min(first_days * day, longest_time));
+}
 
 void RoverOverview::spent(Activity activity, Interval time) {
-  activities_[static_cast<std::size_t>(activity)].add(time);
+  for (Timeline& timeline : timelines_) timeline.spent(activity, time);
+}
+
+void RoverOverview::drew(const Battery& battery, Interval time, double watts, bool sends) {
+  for (Timeline& timeline : timelines_) timeline.drew(battery, time, watts, sends);
 }
 
 void RoverOverview::drove(Position to, bool is_corner) {
@@ -105,11 +99,10 @@ Value RoverOverview::route() const {
   return Value::Table{{"route", std::move(places)}, {"route_is_cut", route_is_cut_}};
 }
 
-Value RoverOverview::timeline() const {
-  Value table = Value::Table{};
-  for (std::size_t i = 0; i < activities_.size(); ++i)
-    activities_[i].write(activity_names[i], table);
-  return table;
+void RoverOverview::write_timelines(const RoverLog& rover, Value& overview) const {
+  constexpr std::array names{"timeline", "days"};
+  for (const auto& [name, timeline] : std::views::zip(names, timelines_))
+    overview.field(name) = timeline.table(rover);
 }
 
 Value expedition_preview(const ExpeditionPlan& plan, Ground& ground) {
@@ -127,15 +120,19 @@ Value expedition_preview(const ExpeditionPlan& plan, Ground& ground) {
              {cells.last.column + rim, cells.last.row + rim}};
     preview.field("finish") = region_corners({&cells, 1}, ground.sites().grid);
   }
-  if (plan.relay) {
-    Coverage in_view(plan.deadline);
-    plan.relay->passes.each_before(plan.deadline, [&](Interval pass) { in_view.add(pass); });
-    in_view.write("passes", preview);
+  Value::List rocks;
+  for (const Rock& rock : ground.rocks()) add_place(rock.position, rocks);
+  if (!rocks.empty()) preview.field("rocks") = std::move(rocks);
+  preview.field("day") = to_seconds(plan.work.battery.day);
+  preview.field("first_days") = RoverOverview::first_days;
+  if (plan.work.has_battery) {
+    preview.field("battery") = plan.work.battery.capacity / joules_per_watt_hour;
+    preview.field("reserve") = plan.work.battery.reserve / joules_per_watt_hour;
   }
   return preview;
 }
 
-void write_overviews(const ExpeditionPlan& plan, const Sites& sites, const ExpeditionLog& log,
+void write_overviews(const ExpeditionPlan& plan, Ground& ground, const ExpeditionLog& log,
                      std::span<const RoverOverview> overviews, Trace& trace) {
   std::size_t samples = 0;
   for (const RoverLog& rover : log.rovers) {
@@ -144,11 +141,9 @@ void write_overviews(const ExpeditionPlan& plan, const Sites& sites, const Exped
   for (std::size_t rover = 0; rover < overviews.size(); ++rover) {
     Event event{plan.deadline, "overview", std::to_string(rover + 1)};
     event.detail = overviews[rover].route();
-    list_samples(plan, sites, log.rovers[rover], 1 + samples / most_points, event.detail);
-    if (rover < most_timelines) {
-      Value& timeline = event.detail.field("timeline") = overviews[rover].timeline();
-      time_sending(plan, log.rovers[rover]).write("downlink", timeline);
-    }
+    list_samples(plan, ground.sites(), log.rovers[rover], 1 + samples / most_points, event.detail);
+    if (plan.rocks.size() > 0) list_rock_places(plan, ground, log, rover, event.detail);
+    overviews[rover].write_timelines(log.rovers[rover], event.detail);
     trace.write(event.to_value());
   }
 }

@@ -4,12 +4,15 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "sim/expedition/instrument.hpp"
 #include "sim/expedition/raster_stop.hpp"
+#include "sim/expedition/rocks.hpp"
 #include "sim/expedition/survey_route.hpp"
 #include "sim/expedition/terrain.hpp"
+#include "sim/expedition/work_rules.hpp"
 #include "sim/kernel/windows.hpp"
 #include "sim/numerics/grid_search.hpp"
 
@@ -47,6 +50,7 @@ struct DrivingPlan {
   std::vector<Going> classes;
   /// The steepest slope of each band, in degrees and ascending, and the going there.
   std::vector<std::pair<double, Going>> slopes;
+  Ticks longest_step{0};
   std::optional<int> moves;  ///< 4 or 8, if drives must go from cell to cell even on even ground.
 
   const Going& on_class(std::uint32_t label) const {
@@ -58,7 +62,6 @@ struct Finish {
   Rectangle area;  ///< In the scenario's coordinates.
   MapRegion cells;
   bool is_required = true;
-  double value = 0;
 };
 
 struct ExpeditionPlan {
@@ -74,10 +77,14 @@ struct ExpeditionPlan {
   DrivingPlan driving;
   std::vector<Position> starts;  ///< Without them, each rover starts where its route does.
   std::optional<Finish> finish;
+  WorkRules work;
+  RockPlan rocks;
+  Rewards rewards;
 
   OperatingMode mode = OperatingMode::onboard;
   Ticks decision_time{0};  ///< On a rover's processor.
-  Ticks planning_delay{0};
+  RandomDuration planning_delay;
+  Ticks plan_length{0};
   std::int64_t request_bytes = 0;
 
   std::vector<MapLayer> layers;  ///< The map's, in the roles that they have in this study.
@@ -93,13 +100,26 @@ struct ExpeditionPlan {
 
   std::size_t rovers() const { return routes.size(); }
   Ticks light_time() const { return relay ? relay->light_time : Ticks(0); }
+  /// When an answer would be heard, to a request that left the rover at `sent`.
+  Ticks answer_time(Ticks sent, Ticks thinking) const {
+    return relay->passes.from(sent + 2 * light_time() + thinking).start;
+  }
+  /// Whether every action starts at once, and takes just its time.
+  bool is_punctual() const { return !work.has_limits() && !has_chance(); }
+  /// Whether any time is drawn at random.
+  bool has_chance() const {
+    return work.faults || work.slip > 0 ||
+           (mode == OperatingMode::ground && !planning_delay.is_certain()) ||
+           std::ranges::max_element(instruments, {}, &Instrument::cost_sd)->cost_sd > Ticks(0);
+  }
   bool must_finish() const { return finish && finish->is_required; }
-  /// The instrument that route followers sample with: the first, preferring one that does not
-  /// read by itself, and then one that reads the outcome.
+  /// The instrument that route followers sample with: the first, preferring one that is not
+  /// for rocks, then one that does not read by itself, and then one that reads the outcome.
   std::size_t sampler() const {
     return std::ranges::min_element(instruments, {},
                                     [](const Instrument& each) {
-                                      return std::pair(each.every > 0, !each.reads_outcome);
+                                      return std::tuple(each.is_for_rocks(), each.every > 0,
+                                                        !each.reads_outcome);
                                     }) -
            instruments.begin();
   }

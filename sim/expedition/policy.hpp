@@ -8,8 +8,10 @@
 #include <variant>
 #include <vector>
 
+#include "sim/expedition/forecast.hpp"
 #include "sim/expedition/instrument.hpp"
 #include "sim/expedition/memo.hpp"
+#include "sim/expedition/rocks.hpp"
 #include "sim/expedition/router.hpp"
 #include "sim/expedition/terrain.hpp"
 #include "sim/policy.hpp"
@@ -23,11 +25,14 @@ struct Drive {
   double y;
 };
 
-/// At the nearest site, with the instrument at that place in the briefing's list.
+/// At the nearest site, with the instrument at that place in the briefing's list. One for rocks
+/// works on that `rock`, or else on the nearest that this rover has not collected.
 struct Measure {
   std::size_t instrument = 0;
+  std::optional<std::uint32_t> rock = {};
 };
 
+/// On Earth, a wait of 0 ends the plan, so that the next can use its readings.
 struct Wait {
   double seconds;
 };
@@ -41,6 +46,10 @@ using Action = std::variant<Drive, Measure, Wait, Stop>;
 struct Reading {
   /// The `layer` of a yes/no outcome, whose value is 1 or 0.
   static constexpr std::size_t outcome = ~std::size_t{0};
+  /// That of a look at a rock, whose value is the place of the kind reported.
+  static constexpr std::size_t rock_kind = outcome - 1;
+  /// That of a try to collect one: 1 if it was still there, and 0 if another rover had taken it.
+  static constexpr std::size_t collected = outcome - 2;
 
   std::size_t rover;  ///< That took it, from 0.
   Ticks time;
@@ -49,6 +58,14 @@ struct Reading {
   std::size_t layer;
   double value;
   std::optional<std::uint32_t> class_id;  ///< The site's place in the map's classes.
+  std::optional<std::uint32_t> rock = {};
+  double chance_right = 1;  ///< Of a look at a rock, from where it was taken.
+
+  bool is_of_layer() const { return layer < collected; }
+  std::string layer_name(std::span<const MapLayer> layers) const {
+    if (is_of_layer()) return layers[layer].name;
+    return layer == outcome ? "outcome" : layer == rock_kind ? "rocks" : "collected";
+  }
 };
 
 /// What every rover knows of the map before it starts.
@@ -65,6 +82,8 @@ class KnownMap {
   virtual std::span<const double> elevation() const = 0;
   /// A site with no class has `Terrain::unmapped`.
   virtual std::span<const std::uint16_t> class_ids() const = 0;
+
+  virtual std::span<const Rock> rocks() const = 0;
 
   /// Whether the site has a value for that instrument to read.
   virtual bool can_measure(std::size_t instrument, std::uint32_t site) const = 0;
@@ -89,6 +108,9 @@ struct RoverBriefing {
   /// Data made after this time, or beyond this share of the relay, are unlikely to reach Earth.
   Ticks last_downlink;
   double downlink_bytes;
+  const Rewards& rewards;
+  /// How long it usually takes to learn of a reading: 0, unless the policy is on Earth.
+  Ticks reading_delay;
   Memo& memo;
   RandomStream random;
 };
@@ -101,6 +123,12 @@ struct RoverView {
     Position position;
   };
 
+  struct Pending {
+    std::size_t instrument;
+    std::uint32_t site;
+    std::optional<std::uint32_t> rock;
+  };
+
   Position position;
   std::uint32_t site;  ///< The nearest.
   std::optional<std::uint32_t> class_id;
@@ -110,6 +138,10 @@ struct RoverView {
   std::span<const std::int64_t> uses_left;  ///< By instrument; or `unlimited_samples`.
   std::int64_t samples_left;                ///< Of all instruments together.
   std::span<const Sighting> others;
+  Forecast forecast;  ///< From now on. It also has the `charge`.
+  /// On Earth, where all the above is a prediction: what has been measured or planned, and not yet
+  /// learnt.
+  std::span<const Pending> pending = {};
 };
 
 class RoverPolicy {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -14,35 +16,36 @@ namespace {
 constexpr std::int64_t most_timeless_actions = 1000;
 constexpr std::int64_t most_actions = 100'000'000;
 
-/// On the ground's side, the mean of a few rounds of request and answer.
-Ticks expected_decision_time(const ExpeditionPlan& plan) {
-  if (plan.mode != OperatingMode::ground) return plan.decision_time;
-  const Ticks work = plan.instruments[plan.sampler()].cost + Ticks(1);
+/// The mean of a few rounds of a plan, a request and its answer.
+Ticks planning_cycle(const ExpeditionPlan& plan) {
+  if (plan.mode != OperatingMode::ground) return Ticks(0);
   Ticks time{0};
   std::int64_t rounds = 0;
   for (; rounds < 16 && time < plan.deadline; ++rounds) {
-    const Ticks asked = std::min(plan.relay->passes.from(time).start, plan.deadline);
-    const Ticks answered = asked + 2 * plan.light_time() + plan.planning_delay;
-    time = std::min(plan.relay->passes.from(answered).start, plan.deadline) + work;
+    const Ticks asked = std::min(plan.relay->passes.from(time + Ticks(1)).start, plan.deadline);
+    time = std::min(plan.answer_time(asked, plan.planning_delay.mean), plan.deadline) +
+           plan.plan_length / 4;
   }
-  return time / rounds - work;
+  return time / rounds;
 }
 
 }  // namespace
 
 RoverBriefing brief_rover(const ExpeditionPlan& plan, Ground& ground, std::size_t rover,
                           RandomStream random) {
-  RoverBriefing briefing{ground.known(),
-                         plan.instruments,
-                         rover,
-                         ground.starts(),
-                         plan.deadline,
-                         expected_decision_time(plan),
-                         plan.must_finish(),
-                         plan.deadline,
-                         HUGE_VAL,
-                         ground.memo(),
-                         random};
+  RoverBriefing briefing{.map = ground.known(),
+                         .instruments = plan.instruments,
+                         .rover = rover,
+                         .starts = ground.starts(),
+                         .time_budget = plan.deadline,
+                         .decision_time = plan.decision_time,
+                         .must_finish = plan.must_finish(),
+                         .last_downlink = plan.deadline,
+                         .downlink_bytes = HUGE_VAL,
+                         .rewards = plan.rewards,
+                         .reading_delay = planning_cycle(plan),
+                         .memo = ground.memo(),
+                         .random = random};
   if (plan.relay) {
     briefing.last_downlink = plan.relay->last_useful;
     briefing.downlink_bytes =
@@ -58,22 +61,49 @@ PolicyPilot::PolicyPilot(const Fleet& fleet, Rover& rover, const PolicyMaker<Rov
       briefing_(brief_rover(fleet.plan, fleet.ground, rover.index(), random)),
       policy_(maker.make(briefing_)) {}
 
-Action PolicyPilot::act() {
-  check_progress();
+RoverView PolicyPilot::view(bool waits_for_plans) const {
   const Budget& budget = rover_.budget();
-  const Action action =
-      policy_->act({rover_.position(), rover_.site(), class_id_of(rover_.label()), rover_.now(),
-                    budget.time_left(rover_.now()), rover_.free_storage(), rover_.uses_left(),
-                    budget.samples_left(), others_});
-  std::visit([this](const auto& each) { this->check(each); }, action);
+  return {rover_.position(),
+          rover_.site(),
+          class_id_of(rover_.label()),
+          rover_.now(),
+          budget.time_left(rover_.now()),
+          rover_.free_storage(),
+          rover_.uses_left(),
+          budget.samples_left(),
+          others_,
+          rover_.forecast(waits_for_plans)};
+}
+
+Action PolicyPilot::act() {
+  const RoverView now = view(false);
+  const Action action = ask(now);
+  if (const std::string why = obstacle(action, now); !why.empty()) throw InputError(why);
   trace(action);
   return action;
 }
 
-void PolicyPilot::check_progress() {
+Action PolicyPilot::ask(const RoverView& view) {
+  check_progress(view.time);
+  Action action = policy_->act(view);
+  auto* const measure = std::get_if<Measure>(&action);
+  if (measure == nullptr || measure->rock || measure->instrument >= briefing_.instruments.size() ||
+      !briefing_.instruments[measure->instrument].is_for_rocks()) {
+    return action;
+  }
+  double least = HUGE_VAL;
+  for (const auto [rock, each] : std::views::enumerate(briefing_.map.rocks())) {
+    const double metres = briefing_.map.sites().metres_between(view.position, each.position);
+    if (metres >= least || is_spoken_for(rock, view)) continue;
+    least = metres;
+    measure->rock = rock;
+  }
+  return action;
+}
+
+void PolicyPilot::check_progress(Ticks time) {
   throw_if_interrupted();
-  timeless_actions_ =
-      std::exchange(last_time_, rover_.now()) == rover_.now() ? timeless_actions_ + 1 : 0;
+  timeless_actions_ = std::exchange(last_time_, time) == time ? timeless_actions_ + 1 : 0;
   if (timeless_actions_ > most_timeless_actions) {
     throw InputError(fmt::format("{} in a row took no time. A policy that is done returns Stop()",
                                  counted(most_timeless_actions, "action")));
@@ -83,37 +113,69 @@ void PolicyPilot::check_progress() {
   }
 }
 
-void PolicyPilot::check(const Drive& drive) const {
+bool PolicyPilot::is_spoken_for(std::uint32_t rock, const RoverView& view) const {
+  return rover_.has_tried(rock) || std::ranges::any_of(view.pending, [&](const auto& each) {
+           return each.rock == rock && briefing_.instruments[each.instrument].collects;
+         });
+}
+
+std::string PolicyPilot::obstacle(const Action& action, const RoverView& view) const {
+  if (const auto* drive = std::get_if<Drive>(&action)) return obstacle(*drive, view);
+  if (const auto* measure = std::get_if<Measure>(&action)) return obstacle(*measure, view);
+  const auto* wait = std::get_if<Wait>(&action);
+  return wait == nullptr || wait->seconds >= 0 ? ""
+                                               : fmt::format("it cannot wait {} s", wait->seconds);
+}
+
+std::string PolicyPilot::obstacle(const Drive& drive, const RoverView& view) const {
   const Sites& sites = briefing_.map.sites();
-  const auto refuse = [&](std::string_view why) {
-    throw InputError(fmt::format("it cannot drive to ({}, {}), {}", drive.x, drive.y, why));
+  const auto because = [&](std::string_view why) {
+    return fmt::format("it cannot drive to ({}, {}), {}", drive.x, drive.y, why);
   };
-  if (!sites.holds({drive.x, drive.y})) refuse("which is off the map: that has " + sites.extent());
+  if (!sites.holds({drive.x, drive.y}))
+    return because("which is off the map: that has " + sites.extent());
   const Router& router = briefing_.map.router();
-  const std::uint32_t island =
-      router.is_straight() ? 1 : router.island(sites.nearest({drive.x, drive.y}));
-  if (island == 0) refuse("which is closed ground");
-  if (island != router.island(rover_.site())) refuse("which closed ground cuts off");
+  if (router.is_straight()) return "";
+  const std::uint32_t island = router.island(sites.nearest({drive.x, drive.y}));
+  if (island == 0) return because("which is closed ground");
+  return island == router.island(view.site) ? "" : because("which closed ground cuts off");
 }
 
-void PolicyPilot::check(const Measure& measure) const {
+std::string PolicyPilot::obstacle(const Measure& measure, const RoverView& view) const {
   if (measure.instrument >= briefing_.instruments.size()) {
-    throw InputError(fmt::format("it cannot measure with instrument {}: the rover has {}, from 0",
-                                 measure.instrument, briefing_.instruments.size()));
+    return fmt::format("it cannot measure with instrument {}: the rover has {}, from 0",
+                       measure.instrument, briefing_.instruments.size());
   }
-  const auto refuse = [&](std::string_view why) {
-    throw InputError(fmt::format("it cannot measure with `{}` at ({}, {}): {}",
-                                 briefing_.instruments[measure.instrument].name,
-                                 rover_.position().x, rover_.position().y, why));
-  };
-  if (rover_.uses_left()[measure.instrument] == 0) refuse("no uses are left");
-  if (!rover_.budget().has_samples()) refuse("mission.sample_budget is spent");
-  if (!briefing_.map.can_measure(measure.instrument, rover_.site()))
-    refuse("the site has no value to read");
+  const Instrument& instrument = briefing_.instruments[measure.instrument];
+  const char* why = nullptr;
+  if (view.uses_left[measure.instrument] == 0) {
+    why = "no uses are left";
+  } else if (view.samples_left == 0) {
+    why = "mission.sample_budget is spent";
+  } else if (instrument.is_for_rocks()) {
+    why = obstacle_at_rock(measure, view);
+  } else if (measure.rock) {
+    why = "it is not for rocks";
+  } else if (!briefing_.map.can_measure(measure.instrument, view.site)) {
+    why = "the site has no value to read";
+  }
+  if (why == nullptr) return "";
+  return fmt::format("it cannot measure {}with `{}` at ({}, {}): {}",
+                     measure.rock ? fmt::format("rock {} ", *measure.rock) : "", instrument.name,
+                     view.position.x, view.position.y, why);
 }
 
-void PolicyPilot::check(const Wait& wait) {
-  if (!(wait.seconds >= 0)) throw InputError(fmt::format("it cannot wait {} s", wait.seconds));
+const char* PolicyPilot::obstacle_at_rock(const Measure& measure, const RoverView& view) const {
+  const std::span<const Rock> rocks = briefing_.map.rocks();
+  if (!measure.rock || *measure.rock >= rocks.size()) return "there is no such rock";
+  const Rock& rock = rocks[*measure.rock];
+  const Instrument& instrument = briefing_.instruments[measure.instrument];
+  if (!instrument.collects) {
+    const double metres = briefing_.map.sites().metres_between(view.position, rock.position);
+    return metres > instrument.range ? "the rock is out of range" : nullptr;
+  }
+  if (rock.site != view.site) return "the rover is not at the rock";
+  return is_spoken_for(*measure.rock, view) ? "it has collected that rock already" : nullptr;
 }
 
 void PolicyPilot::trace(const Action& action) const {
@@ -124,8 +186,12 @@ void PolicyPilot::trace(const Action& action) const {
     event.detail = Value::Table{{"x", rover_.position().x}, {"y", rover_.position().y}};
     if (const auto* drive = std::get_if<Drive>(&action))
       event.detail.field("to") = Value::List{drive->x, drive->y};
-    if (const auto* measure = std::get_if<Measure>(&action))
+    if (const auto* measure = std::get_if<Measure>(&action)) {
       event.detail.field("instrument") = briefing_.instruments[measure->instrument].name;
+      if (measure->rock) event.detail.field("rock") = *measure->rock;
+    }
+    if (fleet_.plan.work.has_battery)
+      event.detail.field("charge") = rover_.forecast(false).charge();
     if (const auto* wait = std::get_if<Wait>(&action))
       event.detail.field("seconds") = std::min(wait->seconds, longest_seconds);
   });

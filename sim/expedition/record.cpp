@@ -1,6 +1,7 @@
 #include "sim/expedition/record.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace sortie {
 namespace {
@@ -31,7 +32,7 @@ class TotalsCounter {
     }
     if (product.kind != Product::sample) return false;
     log_.each_reading(plan_, rover, product, [&](const Reading& reading) {
-      if (reading.layer == Reading::outcome) return;
+      if (!reading.is_of_layer()) return;
       totals_.readings[reading.layer].push_back({product.site, product.instrument, reading.value});
     });
     if (sampled_[product.spot]) return true;
@@ -79,7 +80,6 @@ void count_products(const ExpeditionPlan& plan, const Terrain& terrain, MapEstim
   double arrivals = 0;
   for (std::size_t index = 0; index < log.rovers.size(); ++index) {
     const RoverLog& rover = log.rovers[index];
-    if (rover.finished <= time) record.science_value += plan.finish->value;
     const StopResult* next_stop = rover.stops.data();
     for (const Product& product : rover.products) {
       if (product.made > time) break;
@@ -122,16 +122,54 @@ void count_alarms(const ExpeditionPlan& plan, const ExpeditionLog& log, Ticks ti
   if (change <= time) record.first_change = change;
 }
 
+void count_science(const ExpeditionPlan& plan, const Ground& ground, const ExpeditionLog& log,
+                   Ticks time, ExpeditionRecord& record) {
+  for (const double value : rock_values(plan, ground, log, time)) record.science_value += value;
+  for (const CollectedRock& each : log.collected)
+    record.rocks_collected += each.time.end <= time ? 1 : 0;
+  for (const RoverLog& rover : log.rovers) {
+    if (rover.finished > time) continue;
+    record.science_value +=
+        plan.rewards.finish_value * plan.rewards.discount(to_seconds(rover.last_step));
+  }
+}
+
+void count_power(const ExpeditionLog& log, std::size_t checkpoint, ExpeditionRecord& record) {
+  record.energy_used = 0;
+  for (const RoverLog& rover : log.rovers) {
+    const PowerUse& use = checkpoint < rover.power_at_checkpoints.size()
+                              ? rover.power_at_checkpoints[checkpoint]
+                              : rover.power_use;
+    record.energy_used += use.used / joules_per_watt_hour;
+    record.lowest_charge = std::fmin(record.lowest_charge, use.lowest / joules_per_watt_hour);
+  }
+}
+
 }  // namespace
 
-ExpeditionRecord make_record(const ExpeditionPlan& plan, const Terrain& terrain,
+std::vector<double> rock_values(const ExpeditionPlan& plan, const Ground& ground,
+                                const ExpeditionLog& log, Ticks time) {
+  std::vector<double> next = plan.rewards.values;
+  std::vector<double> values;
+  for (const auto& [rock, rover, when] : log.collected) {
+    const bool counts = (plan.must_finish() ? log.rovers[rover].finished : when.end) <= time;
+    double& value = next[ground.rock_kind(rock)];
+    values.push_back(counts ? value * plan.rewards.discount(to_seconds(when.start)) : 0);
+    if (counts) value *= plan.rewards.repeat_value;
+  }
+  return values;
+}
+
+ExpeditionRecord make_record(const ExpeditionPlan& plan, const Ground& ground,
                              MapEstimator& estimator, const ExpeditionLog& log,
                              std::size_t checkpoint) {
   const Ticks time = checkpoint < plan.checkpoints.size()
                          ? std::min(plan.checkpoints[checkpoint], plan.deadline)
                          : plan.deadline;
   ExpeditionRecord record;
-  count_products(plan, terrain, estimator, log, time, record);
+  count_products(plan, ground.terrain(), estimator, log, time, record);
+  count_science(plan, ground, log, time, record);
+  if (plan.work.has_battery) count_power(log, checkpoint, record);
   count_alarms(plan, log, time, record.collected.samples);
 
   TimeUse& sum = record.time_use;
@@ -143,6 +181,7 @@ ExpeditionRecord make_record(const ExpeditionPlan& plan, const Terrain& terrain,
     sum.clock = std::max(sum.clock, time_use.clock);
     sum.encounters += time_use.encounters;
     sum.metres += time_use.metres;
+    record.rovers_lost += rover.lost <= time ? 1 : 0;
   }
   record.collected.samples.scored_at = time;
   record.collected.samples.time_used = sum.clock;

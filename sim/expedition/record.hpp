@@ -1,6 +1,7 @@
 // What an expedition had achieved at one moment: on the ground, and as seen from Earth.
 #pragma once
 
+#include "sim/expedition/ground.hpp"
 #include "sim/expedition/log.hpp"
 #include "sim/expedition/map_estimator.hpp"
 #include "sim/transect/record.hpp"
@@ -28,12 +29,20 @@ struct ExpeditionRecord {
   std::int64_t dropped_bytes = 0;
   double delivery_delay = missing;  ///< The mean seconds from a sample's end to its arrival.
   double science_value = 0;
-  TimeUse time_use;  ///< Summed over rovers, but for the clock, which is the latest.
+  std::int64_t rocks_collected = 0;
+  std::int64_t rovers_lost = 0;
+  double energy_used = missing;    ///< In watt-hours, summed over rovers.
+  double lowest_charge = missing;  ///< In watt-hours, of any rover.
+  TimeUse time_use;                ///< Summed over rovers, but for the clock, which is the latest.
 };
 
+/// What each of the log's collected rocks had earned by that time.
+std::vector<double> rock_values(const ExpeditionPlan& plan, const Ground& ground,
+                                const ExpeditionLog& log, Ticks time);
+
 /// The record at one of the plan's checkpoints, or with an index past them, at the deadline. The
-/// terrain must outlive it.
-ExpeditionRecord make_record(const ExpeditionPlan& plan, const Terrain& terrain,
+/// ground must stay in its trial for as long as it is used.
+ExpeditionRecord make_record(const ExpeditionPlan& plan, const Ground& ground,
                              MapEstimator& estimator, const ExpeditionLog& log,
                              std::size_t checkpoint);
 

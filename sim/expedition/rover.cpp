@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include <boost/random/normal_distribution.hpp>
-
-#include "sim/config/errors.hpp"
+#include "sim/kernel/first_tick.hpp"
 
 namespace sortie {
 
@@ -20,7 +18,9 @@ Rover::Rover(Fleet& fleet, std::uint32_t index, Position start, RoverOverview* o
       overview_(overview),
       tracer_(fleet.trace, index + 1),
       budget_(plan_.deadline, plan_.sample_budget),
-      checkpoints_(plan_.checkpoints) {
+      clock_(plan_, ground_.trial(), index, engine_, fleet.relay ? &fleet.relay->link() : nullptr,
+             log_, overview, tracer_),
+      is_punctual_(plan_.is_punctual()) {
   for (const Instrument& instrument : plan_.instruments) {
     if (instrument.every > 0) due_.emplace_back(uses_left_.size(), instrument.every);
     uses_left_.push_back(instrument.uses);
@@ -31,63 +31,57 @@ Rover::Rover(Fleet& fleet, std::uint32_t index, Position start, RoverOverview* o
   storage_.emplace(fleet.relay->link(), index, plan_.storage_bytes.value_or(Storage::unlimited));
 }
 
-void Rover::spend(Activity activity, Ticks duration, double metres) {
-  engine_.spend(duration);
-  book(activity, metres);
+/// Without a finish to reach, a job that has to wait finds out by itself whether it still fits.
+bool Rover::has_time_for(const Instrument* instrument, const Leg& leg) const {
+  const Ticks cost = instrument != nullptr ? instrument->cost : Ticks(0);
+  const Ticks end = now() + cost + leg.drive_left + leg.spare;
+  if (!plan_.must_finish()) return end <= plan_.deadline;
+  const Ticks way_home = ground_.true_router().time_to_finish(leg.goal);
+  if (is_punctual_) return end <= plan_.deadline - way_home;
+  Forecast ahead = clock_.forecast();
+  if (instrument != nullptr) ahead.measure(*instrument);
+  ahead.drive(leg.drive_left);
+  ahead.wait(leg.spare);
+  return ahead.reaches_finish(way_home);
 }
 
-void Rover::book(Activity activity, double metres) {
-  TimeUse& use = log_.time_use;
-  if (overview_ != nullptr && now() > use.clock) overview_->spent(activity, {use.clock, now()});
-  const auto book_to = [&](Ticks time, double part) {
-    use[activity] += time - use.clock;
-    use.clock = time;
-    use.metres += part;
-    metres -= part;
+Ticks Rover::last_moment() const {
+  if (!plan_.must_finish()) return plan_.deadline;
+  const Ticks latest = plan_.deadline - ground_.true_router().time_to_finish(position());
+  if (is_punctual_ || latest <= now()) return std::max(latest, now());
+  const auto is_too_late = [&](Ticks time) {
+    return has_time_for(nullptr, time - now()) ? -1.0 : 1.0;
   };
-  checkpoints_.pass(now(), [&](Ticks checkpoint) {
-    const double share = to_seconds(checkpoint - use.clock) / to_seconds(now() - use.clock);
-    book_to(checkpoint, now() > use.clock ? metres * share : metres);
-    log_.at_checkpoints.push_back(use);
-  });
-  book_to(now(), metres);
+  return std::clamp(first_tick(is_too_late, now(), latest) - Ticks(1), now(), latest);
 }
 
-bool Rover::end_wait(Activity activity, bool in_vain, Ticks reserve) {
-  if (const Ticks since = log_.time_use.clock; since < now()) {
+bool Rover::work(const Job& job) {
+  const bool is_whole = clock_.work(job) == 1;
+  is_done_ |= !is_whole || clock_.is_lost();
+  return is_whole;
+}
+
+bool Rover::end_wait(const char* cause, Ticks since, bool in_vain, Ticks reserve) {
+  if (since < now()) {
     tracer_.record(now(), "wait", [&](Event& event) {
-      event.detail = Value::Table{{"for", activity == Activity::ground_wait ? "ground" : "storage"},
-                                  {"since", to_seconds(since)}};
+      event.detail = Value::Table{{"for", cause}, {"since", to_seconds(since)}};
     });
   }
-  book(activity);
-  is_done_ = in_vain || now() + reserve > last_moment();
+  is_done_ = in_vain || !has_time_for(nullptr, reserve);
   return !is_done_;
-}
-
-/// The link cannot wake it at a time, so it looks again after each eighth of a transfer.
-bool Rover::wait_before_leaving(std::int64_t bytes, const std::function<bool()>& is_over) {
-  const Ticks pause =
-      to_ticks(std::clamp(bytes / plan_.relay->bandwidth / 8, 0.01, longest_seconds));
-  const Ticks leave = last_moment();
-  for (engine_.finish_tick(); !is_over(); engine_.finish_tick()) {
-    if (now() >= leave) return false;
-    engine_.spend(std::min(plan_.relay->passes.from(now()).start + pause, leave) - now());
-  }
-  return true;
 }
 
 void Rover::perform(const Wait& wait) {
   const Ticks duration = to_ticks(std::min(wait.seconds, longest_seconds));
-  is_done_ = now() + duration > last_moment();
-  if (!is_done_) spend(Activity::idle, duration);
+  is_done_ =
+      !has_time_for(nullptr, duration) || !clock_.wait_until(Activity::idle, now() + duration);
 }
 
-void Rover::arrive(Ticks reserve) {
+void Rover::arrive(bool asks_ground, Ticks reserve) {
   if (!plan_.map->regions.empty() && log_.region_change == never) note_region();
   const Ticks arrival = now();
-  if (plan_.mode == OperatingMode::ground && !ask_ground(reserve)) return;
-  spend(Activity::compute, plan_.decision_time);
+  if (asks_ground && !ask_ground(reserve)) return;
+  if (!work({Activity::compute, {.duration = plan_.decision_time, .can_pause = true}})) return;
   decision_time_ = now() - arrival;
   ++log_.time_use.encounters;
 }
@@ -100,21 +94,24 @@ void Rover::note_region() {
   tracer_.record(now(), "change");
 }
 
-/// The request queues behind the rover's samples, so the team has seen them all when it decides.
+/// The request queues behind the rover's most urgent data, so the team has seen those when it
+/// decides.
 bool Rover::ask_ground(Ticks reserve) {
+  const Ticks since = now();
   store({Product::request, site_, plan_.request_bytes, now()});
-  Link& link = fleet_.relay->link();
   const std::uint32_t request = log_.queued.size() - 1;
-  const auto is_sent = [&] { return link.pieces_sent(index_) > request; };
-  if (!(plan_.must_finish() ? wait_before_leaving(plan_.request_bytes, is_sent)
-                            : link.wait_until_sent(index_, request))) {
-    return end_wait(Activity::ground_wait, true, reserve);
-  }
+  const auto is_sent = [&] { return fleet_.relay->link().is_sent(index_, request); };
+  if (!clock_.wait_for_link(Activity::ground_wait, is_sent, last_moment()))
+    return end_wait("ground", since, true, reserve);
   news_until_ = now();
-  const Ticks command = now() + 2 * plan_.light_time() + plan_.planning_delay;
-  const Ticks heard = plan_.relay->passes.from(command).start;
-  engine_.spend(std::min(heard, last_moment()) - now());
-  return end_wait(Activity::ground_wait, heard > now(), reserve);
+  const RandomDuration& delay = plan_.planning_delay;
+  const Ticks heard = plan_.answer_time(
+      now(), delay.is_certain()
+                 ? delay.mean
+                 : delay.draw({ground_.trial(), Purpose("planning").of(std::to_string(requests_++)),
+                               index_}));
+  const bool is_alive = clock_.wait_until(Activity::ground_wait, std::min(heard, last_moment()));
+  return end_wait("ground", since, !is_alive || heard > now(), reserve);
 }
 
 void Rover::listen() {
@@ -126,11 +123,14 @@ void Rover::listen() {
   for (const SentSample& sample : fleet_.relay->samples_sent(news_until_).subspan(news_read_)) {
     if (sample.time > news_until_) break;
     ++news_read_;
-    // Unlike an outcome, a layer reads a little differently each time.
+    // Unlike an outcome, a layer or a rock may read differently each time.
     const bool is_new = mark_known(sample.spot);
     const bool has_it = plan_.mode == OperatingMode::shared && sample.rover == index_;
-    if (!is_new && (has_it || plan_.instruments[sample.instrument].layers.empty())) continue;
-    heard_.push_back({sample, is_new});
+    const Instrument& used = plan_.instruments[sample.instrument];
+    const bool is_news = is_new || (!has_it && (!used.layers.empty() || used.is_for_rocks()));
+    // A pilot on Earth keeps track of which of its rover's samples have arrived.
+    if (is_news || (!has_it && sample.rover == index_)) heard_.push_back({sample, is_new});
+    if (!is_news) continue;
     tracer_.record(now(), "news", [&](Event& event) {
       describe(fleet_.log.rovers[sample.rover].products[sample.product], sample.rover, event);
       event.detail = Value::Table{{"from", std::to_string(sample.rover + 1)}};
@@ -138,132 +138,9 @@ void Rover::listen() {
   }
 }
 
-Ticks Rover::sample_cost(std::size_t instrument) const {
-  return plan_.instruments[instrument].cost +
-         (would_scan(instrument) ? plan_.stops->most_time() : Ticks(0));
-}
-
-double Rover::free_storage() { return plan_.storage_bytes ? storage_->room() : HUGE_VAL; }
-
 void Rover::raise_alarm() {
   log_.alarms.push_back(now());
   tracer_.record(now(), "alarm");
-}
-
-void Rover::perform(const Measure& measure) {
-  const Instrument& instrument = plan_.instruments[measure.instrument];
-  is_done_ = now() + instrument.cost > last_moment();
-  if (is_done_) return;
-  if (plan_.storage_bytes && !plan_.drops_when_full) {
-    const std::int64_t bytes =
-        instrument.bytes + (would_scan(measure.instrument) ? plan_.stops->most_bytes() : 0);
-    const bool has_room =
-        plan_.must_finish() ? wait_before_leaving(bytes, [&] { return storage_->has_room(bytes); })
-                            : storage_->wait_for_room(bytes);
-    if (!end_wait(Activity::storage_wait, !has_room, instrument.cost)) return;
-  }
-  sample(measure.instrument, would_scan(measure.instrument));
-}
-
-std::uint32_t Rover::spot_key(std::size_t instrument) const {
-  return site_ + (plan_.instruments[instrument].reads_outcome ? 0 : instrument + 1) * sites_.size();
-}
-
-void Rover::sample(std::size_t instrument, bool scans) {
-  const Instrument& used = plan_.instruments[instrument];
-  spend(Activity::sample, used.cost);
-  budget_.take_sample();
-  if (used.uses != unlimited_samples) --uses_left_[instrument];
-  Product product{Product::sample, site_, used.bytes, now()};
-  product.spot = fleet_.spots.find_or_add(spot_key(instrument), fleet_.spots.size());
-  product.first_value = log_.values.size();
-  product.label = label_;
-  product.instrument = instrument;
-  product.has_outcome = used.reads_outcome && label_ != Terrain::unmapped;
-  product.success = product.has_outcome && ground_.terrain().outcome(site_);
-  if (!used.layers.empty()) read_layers(product);
-  store(product);
-  // A policy on Earth must wait for the reading to get there, and then has it as news.
-  if (plan_.mode != OperatingMode::ground) {
-    const auto place = static_cast<std::uint32_t>(log_.products.size() - 1);
-    heard_.push_back(
-        {{now(), product.spot, index_, place, product.label, product.instrument, product.success},
-         mark_known(product.spot)});
-  }
-  if (scans) scan(product);
-}
-
-/// Noise depends on the trial, site, instrument and repeat alone, so that policies are paired.
-void Rover::read_layers(const Product& product) {
-  const Instrument& used = plan_.instruments[product.instrument];
-  fleet_.repeats.resize(fleet_.spots.size());
-  const std::string repeat = std::to_string(fleet_.repeats[product.spot]++);
-  RandomStream random(ground_.trial(), Purpose("noise").of(used.name).of(repeat), site_);
-  boost::random::normal_distribution<double> normal;
-  for (const std::size_t layer : used.layers) {
-    const double truth = (*ground_.terrain().layers[layer])[site_];
-    log_.values.push_back(used.noise > 0 ? truth + used.noise * normal(random) : truth);
-  }
-}
-
-/// A scan is left out if it might overrun the deadline, or if the spot is known to be done.
-bool Rover::would_scan(std::size_t instrument) const {
-  if (!plan_.stops || label_ == Terrain::unmapped || !plan_.stops->stops_at[label_]) return false;
-  const std::uint32_t* spot = fleet_.spots.find(spot_key(instrument));
-  if (has_scanned_here_ || (spot != nullptr && is_known(*spot))) return false;
-  return now() + plan_.instruments[instrument].cost + plan_.stops->most_time() <= last_moment();
-}
-
-/// A scan shares nothing with other rovers. So unless it is traced, it is worked out at its start,
-/// and the fleet holds only one raster at a time.
-void Rover::scan(Product product) {
-  SoloClock apart;
-  Clock& clock = tracer_.is_watched() ? static_cast<Clock&>(engine_) : apart;
-  const StopResult& stop =
-      log_.stops.emplace_back(plan_.stops->run(ground_.trial(), site_, clock, tracer_));
-  spend(Activity::raster, apart.now());
-  has_scanned_here_ = true;
-  product.kind = Product::raster;
-  product.bytes = stop.bytes;
-  product.made = now();
-  store(product);
-}
-
-/// A request takes no room.
-void Rover::store(Product product) {
-  constexpr std::array events{"reading", "raster_stop", "request"};
-  if (++fleet_.products > 2 * most_products) {
-    throw InputError("the rovers made more samples, scans and requests than a mission may hold");
-  }
-  tracer_.record(now(), events[product.kind],
-                 [&](Event& event) { describe(product, index_, event); });
-  const std::int64_t room = product.kind == Product::request ? 0 : product.bytes;
-  product.is_dropped = storage_ && plan_.drops_when_full && !storage_->has_room(room);
-  if (!storage_) product.sent = now();
-  log_.products.push_back(product);
-  if (product.is_dropped) {
-    tracer_.record(now(), "drop", [&](Event& event) {
-      event.site = product.site;
-      event.detail =
-          Value::Table{{"product", Product::kind_names[product.kind]}, {"bytes", product.bytes}};
-    });
-  } else if (storage_) {
-    log_.queued.push_back(log_.products.size() - 1);
-    storage_->store(product.bytes, room);
-  }
-}
-
-void Rover::describe(const Product& product, std::size_t rover, Event& event) const {
-  event.site = product.site;
-  event.detail = Value::Table{{"bytes", product.bytes}};
-  if (product.kind != Product::sample) return;
-  if (product.label != Terrain::unmapped) event.cue = plan_.map->classes[product.label];
-  Value::List values;
-  fleet_.log.each_reading(plan_, rover, product,
-                          [&](const Reading& reading) { values.emplace_back(reading.value); });
-  event.reading = values.size() == 1 ? values.front() : Value(values);
-  if (!plan_.names_instruments) return;
-  event.detail.field("instrument") = plan_.instruments[product.instrument].name;
 }
 
 bool Rover::is_known(std::uint32_t spot) const {

@@ -1,5 +1,6 @@
 // One rover of an expedition. It hears the news, asks its pilot what to do, and does it, until its
-// mission is over. rover.cpp has its time, data and news, and rover_driving.cpp its wheels.
+// mission is over. rover.cpp has its waits and news, rover_driving.cpp its wheels, and
+// rover_measuring.cpp its instruments and data.
 #pragma once
 
 #include <optional>
@@ -7,9 +8,8 @@
 #include <vector>
 
 #include "sim/expedition/ground.hpp"
-#include "sim/expedition/overview.hpp"
 #include "sim/expedition/relay.hpp"
-#include "sim/kernel/checkpoints.hpp"
+#include "sim/expedition/rover_clock.hpp"
 #include "sim/kernel/storage.hpp"
 #include "sim/numerics/number_map.hpp"
 
@@ -22,10 +22,12 @@ struct Fleet {
   Engine& engine;
   ExpeditionLog& log;
   std::optional<Relay> relay = {};
-  Trace* trace = nullptr;                   ///< Null unless every event is wanted.
-  NumberMap<std::uint32_t> spots = {};      ///< By `spot_key`.
-  std::vector<std::uint32_t> repeats = {};  ///< How often each spot has been sampled.
+  Trace* trace = nullptr;               ///< Null unless every event is wanted.
+  NumberMap<std::uint32_t> spots = {};  ///< By `spot_key`.
+  std::vector<std::uint32_t> repeats =
+      {};  ///< How often each spot has been sampled, where that matters.
   std::int64_t products = 0;
+  NumberSet rocks_taken = {};
 };
 
 /// A drive that a route lays down: into a neighbouring cell, or across the rover's own.
@@ -38,6 +40,9 @@ struct RouteStep {
   bool is_corner;
   Ticks reserve;  ///< The step is taken only if this much time is left after the decision.
 };
+
+/// Asks the ground for a plan, and waits for it.
+struct AskGround {};
 
 class Rover {
  public:
@@ -54,10 +59,11 @@ class Rover {
       if (pilot.is_deciding()) listen();
       for (const auto& [sample, is_new] : heard_) pilot.learn(sample, is_new);
       heard_.clear();
-      std::visit([this](const auto& action) { perform(action); }, pilot.act());
+      std::visit([&](const auto& action) { this->perform(action); }, pilot.act());
     }
     for (const auto& [sample, is_new] : heard_) pilot.learn(sample, is_new);
     leave_for_finish();
+    clock_.run_out();
   }
 
   // What a pilot may ask of it.
@@ -74,6 +80,9 @@ class Rover {
   /// Of a sample here, with the longest scan that may follow it.
   Ticks sample_cost(std::size_t instrument) const;
   double free_storage();
+  Forecast forecast(bool waits_for_plans) const { return clock_.forecast(waits_for_plans); }
+  /// Whether it has tried to collect that rock.
+  bool has_tried(std::uint32_t rock) const { return rocks_tried_.contains(rock); }
   const Tracer& tracer() const { return tracer_; }
   void raise_alarm();
 
@@ -87,41 +96,57 @@ class Rover {
   void perform(const Drive& drive);
   void perform(const Measure& measure);
   void perform(const Wait& wait);
+  void perform(const AskGround& /*request*/) { ask_ground(Ticks(0)); }
   void perform(const Stop& /*stop*/) { is_done_ = true; }
 
-  /// The time by which the rover must leave that place, to meet its deadline and any finish.
-  Ticks last_moment(Position at) const;
-  Ticks last_moment() const { return plan_.finish ? last_moment(position()) : plan_.deadline; }
-  /// `metres` are driven evenly over that time.
-  void spend(Activity activity, Ticks duration, double metres = 0);
-  /// Puts all the time since the last activity down to this one.
-  void book(Activity activity, double metres = 0);
-  /// Books a wait, which may have been `in_vain`. Returns whether `reserve` still fits the time.
-  bool end_wait(Activity activity, bool in_vain, Ticks reserve);
-  /// Waits on the relay until `is_over`, or else returns false when it is time to leave.
-  bool wait_before_leaving(std::int64_t bytes, const std::function<bool()>& is_over);
+  /// Where a drive is going, and what must still fit after it.
+  struct Leg {
+    Position goal;
+    Ticks drive_left;
+    Ticks spare;
+  };
 
-  /// Does nothing and returns false unless it can be there `spare` before the last moment.
+  /// Whether there is time for a measurement, if one is given, and then for the leg; and from its
+  /// goal for any finish.
+  bool has_time_for(const Instrument* instrument, const Leg& leg) const;
+  bool has_time_for(const Instrument* instrument, Ticks spare = {}) const {
+    return has_time_for(instrument, {plan_.finish ? position() : Position(), {}, spare});
+  }
+  /// Until when it can wait here.
+  Ticks last_moment() const;
+  /// Ends its mission unless the job is done whole.
+  bool work(const Job& job);
+  /// Tells of a wait, which may have been `in_vain`. Returns whether `reserve` still fits the time.
+  bool end_wait(const char* cause, Ticks since, bool in_vain, Ticks reserve);
+
+  /// Returns false if it does not get there: because there is not the time, in which case it does
+  /// not set out, or because its mission ends on the way.
   bool drive_to(Position goal, Ticks spare, const Router& router);
-  void drive_straight(Position goal, Ticks slack, const Router& router);
-  void enter(std::uint32_t site, std::uint32_t label, Heading heading, Ticks& slack);
+  bool drive_straight(Leg leg, const Router& router);
+  /// Takes a step of the leg.
+  bool enter(std::uint32_t site, std::uint32_t label, Heading heading, Leg& leg);
+  Ticks with_slip(Ticks mean, std::uint32_t site);
   void move_to(Position at);
   double step_length(Heading heading) const;
-  /// Lets the instruments that are due read by themselves, as far as the `slack` pays for them.
-  void read_on_the_way(double metres, Ticks& slack);
+  /// Lets the instruments that are due read by themselves, as far as the leg leaves time.
+  void read_on_the_way(double metres, const Leg& leg);
   bool is_at_finish() const;
   bool has_left_by_finish();
   void leave_for_finish();
+  bool drive_to_finish(const Router& router);
 
-  /// Gets the decision that each stop needs.
-  void arrive(Ticks reserve);
+  /// Takes the decision that each stop needs, or with `asks_ground` waits for it.
+  void arrive(bool asks_ground, Ticks reserve);
   void note_region();
   bool ask_ground(Ticks reserve);
   void listen();
 
-  std::uint32_t spot_key(std::size_t instrument) const;
-  void sample(std::size_t instrument, bool scans);
-  void read_layers(const Product& product);
+  /// `target` is the site, or for an instrument for rocks the rock.
+  std::uint32_t spot_key(std::size_t instrument, std::uint32_t target) const;
+  void sample(std::size_t instrument, std::uint32_t target, bool scans);
+  void read_layers(const Instrument& instrument, RandomStream random);
+  void work_on_rock(const Instrument& instrument, std::uint32_t rock, Ticks began,
+                    RandomStream random);
   bool would_scan(std::size_t instrument) const;
   void scan(Product product);
   void store(Product product);
@@ -140,7 +165,8 @@ class Rover {
   RoverOverview* overview_;
   Tracer tracer_;
   Budget budget_;
-  Checkpoints<Ticks> checkpoints_;
+  RoverClock clock_;
+  bool is_punctual_;                ///< Every action starts at once, and takes just its time.
   std::optional<Storage> storage_;  ///< Without a relay, a product is sent as soon as it is made.
   std::vector<std::int64_t> uses_left_;
 
@@ -149,10 +175,14 @@ class Rover {
   std::uint32_t label_ = 0;
   /// Each instrument that reads by itself, and the metres until it next does.
   std::vector<std::pair<std::size_t, double>> due_;
+  NumberMap<std::uint32_t> crossings_;  ///< Of each site, where it slips.
+  NumberSet rocks_tried_;
+  std::uint32_t requests_ = 0;
   std::size_t first_region_ = 0;
   Ticks decision_time_{0};
   bool has_scanned_here_ = false;
   bool is_done_ = false;
+  bool is_leaving_ = false;  ///< For the finish.
 
   // The spots that the policy has heard of: on board just its own few, and otherwise nearly all.
   NumberSet own_spots_;

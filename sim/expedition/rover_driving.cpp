@@ -28,78 +28,98 @@ double first_touch(Position from, Position to, const Rectangle& area) {
 
 }  // namespace
 
-Ticks Rover::last_moment(Position at) const {
-  if (!plan_.must_finish()) return plan_.deadline;
-  return plan_.deadline - ground_.true_router().time_to_finish(at);
-}
-
 void Rover::perform(const RouteStep& step) {
   if (!step.heading) {
     is_done_ = !drive_to(sites_.position(step.site), plan_.decision_time + step.reserve,
                          ground_.known().router());
   } else {
-    const Ticks last = plan_.finish ? last_moment(sites_.position(step.site)) : plan_.deadline;
-    Ticks slack = last - now() - ground_.going(step.site, step.label).steps[*step.heading] -
-                  plan_.decision_time - step.reserve;
-    is_done_ = slack < Ticks(0);
+    Leg leg{plan_.finish ? sites_.position(step.site) : Position(),
+            ground_.going(step.site, step.label).steps[*step.heading],
+            plan_.decision_time + step.reserve};
+    is_done_ = !has_time_for(nullptr, leg) || !enter(step.site, step.label, *step.heading, leg);
     if (is_done_) return;
-    enter(step.site, step.label, *step.heading, slack);
     if (overview_ != nullptr) overview_->drove(position(), step.is_corner);
   }
-  if (!has_left_by_finish() && !is_done_ && step.is_stop) arrive(step.reserve);
+  if (!has_left_by_finish() && !is_done_ && step.is_stop)
+    arrive(plan_.mode == OperatingMode::ground, step.reserve);
 }
 
 void Rover::perform(const Drive& drive) {
   is_done_ = !drive_to({drive.x, drive.y}, plan_.decision_time, ground_.known().router());
-  if (!has_left_by_finish() && !is_done_) arrive(Ticks(0));
+  if (!has_left_by_finish() && !is_done_) arrive(false, Ticks(0));
 }
 
 bool Rover::drive_to(Position goal, Ticks spare, const Router& router) {
-  const Ticks planned = router.time(position(), goal);
-  if (planned == never) return false;
-  Ticks slack = last_moment(goal) - now() - spare;
-  if (router.is_straight()) {
-    if (planned > slack) return false;
-    drive_straight(goal, slack - planned, router);
-    return true;
-  }
+  Leg leg{goal, router.time(position(), goal), spare};
+  if (leg.drive_left == never) return false;
+  if (router.is_straight()) return has_time_for(nullptr, leg) && drive_straight(leg, router);
 
   std::vector<RouteStep> steps;
   std::uint32_t last_move = 0;
+  leg.drive_left = Ticks(0);
   for (const std::uint32_t site : router.search().path(site_, sites_.nearest(goal))) {
     const std::uint32_t before = steps.empty() ? site_ : steps.back().site;
     const Heading heading = heading_between(sites_.cell(before), sites_.cell(site));
     if (!steps.empty()) steps.back().is_corner = site - before != last_move;
     last_move = site - before;
     steps.push_back({site, ground_.terrain().label(site), heading, false, true, {}});
-    slack -= ground_.going(site, steps.back().label).steps[heading];
-    if (slack < Ticks(0)) return false;
+    leg.drive_left += ground_.going(site, steps.back().label).steps[heading];
+    if (leg.drive_left > plan_.deadline) return false;
   }
-  if (slack < Ticks(0)) return false;
+  if (!has_time_for(nullptr, leg)) return false;
   for (const RouteStep& step : steps) {
-    enter(step.site, step.label, *step.heading, slack);
+    // A fault or slip on the way may have used up the time that it had.
+    if (!is_punctual_ && plan_.must_finish() && !has_time_for(nullptr, leg)) return false;
+    if (!enter(step.site, step.label, *step.heading, leg)) return false;
     if (overview_ != nullptr) overview_->drove(position(), step.is_corner);
     if (has_left_by_finish()) break;
   }
   return true;
 }
 
-void Rover::drive_straight(Position goal, Ticks slack, const Router& router) {
+/// It goes in parts: from one reading on the way to the next, and where it slips a cell at a time.
+bool Rover::drive_straight(Leg leg, const Router& router) {
   const Position from = position();
   if (plan_.finish && !plan_.finish->is_required && !is_at_finish()) {
-    goal = part_way(from, goal,
-                    first_touch(sites_.in_metres(from), sites_.in_metres(goal), router.finish()));
+    leg.goal =
+        part_way(from, leg.goal,
+                 first_touch(sites_.in_metres(from), sites_.in_metres(leg.goal), router.finish()));
   }
-  const double length = sites_.metres_between(from, goal);
-  for (double driven = 0; driven < length;) {
-    double next = length;
+  const double length = sites_.metres_between(from, leg.goal);
+  const double cell = std::sqrt(sites_.grid.x.metres * sites_.grid.y.metres);
+  const bool may_fall_behind = plan_.must_finish() && !is_leaving_ && !is_punctual_;
+  const double longest_part = plan_.work.slip > 0                    ? cell
+                              : may_fall_behind && plan_.work.faults ? length / 8
+                                                                     : length;
+  bool goes_on = true;
+  for (double driven = 0; goes_on && driven < length;) {
+    double next = driven + longest_part + hair < length ? driven + longest_part : length;
     for (const auto& [instrument, metres] : due_) next = std::min(next, driven + metres);
-    spend(Activity::drive, router.time_for(next) - router.time_for(driven), next - driven);
-    move_to(part_way(from, goal, next / length));
-    read_on_the_way(next - driven, slack);
+    Job job{Activity::drive,
+            plan_.work.driving(router.time_for(next) - router.time_for(driven), true)};
+    job.metres = next - driven;
+    if (plan_.work.slip > 0)
+      job.duration =
+          with_slip(job.duration, sites_.nearest(part_way(from, leg.goal, next / length)));
+    const double share = clock_.work(job);
+    move_to(part_way(from, leg.goal, std::lerp(driven, next, share) / length));
+    log_.last_step = std::max(now() - router.time_for(std::min(cell, length)), Ticks(0));
+    leg.drive_left = router.time_for(length) - router.time_for(next);
+    if (share == 1) read_on_the_way(next - driven, leg);
     driven = next;
+    goes_on = share == 1 && !clock_.is_lost() &&
+              (!may_fall_behind || driven == length || has_time_for(nullptr, leg));
   }
   if (overview_ != nullptr) overview_->drove(position(), true);
+  return goes_on;
+}
+
+/// The draw depends on the trial, the site and how often this rover has crossed it.
+Ticks Rover::with_slip(Ticks mean, std::uint32_t site) {
+  const RandomDuration time{
+      mean, to_ticks(std::min(to_seconds(mean) * plan_.work.slip, longest_seconds))};
+  const std::string repeat = std::to_string(crossings_.find_or_add(site, 0)++);
+  return time.draw({ground_.trial(), Purpose("slip").of(repeat), site});
 }
 
 void Rover::move_to(Position at) {
@@ -114,28 +134,38 @@ double Rover::step_length(Heading heading) const {
                        heading == along_x ? 0 : sites_.grid.y.metres});
 }
 
-void Rover::enter(std::uint32_t site, std::uint32_t label, Heading heading, Ticks& slack) {
-  const double metres = step_length(heading);
-  spend(Activity::drive, ground_.going(site, label).steps[heading], metres);
+bool Rover::enter(std::uint32_t site, std::uint32_t label, Heading heading, Leg& leg) {
+  Job job{Activity::drive, plan_.work.driving(ground_.going(site, label).steps[heading], false)};
+  job.metres = step_length(heading);
+  if (plan_.work.slip > 0) job.duration = with_slip(job.duration, site);
+  if (clock_.work(job) < 1) return false;
+  log_.last_step = clock_.last_start();
+  leg.drive_left -= job.demand.duration;
   site_ = site;
   off_site_.reset();
   label_ = label;
   has_scanned_here_ = false;
-  if (!due_.empty()) read_on_the_way(metres, slack);
+  if (!due_.empty()) read_on_the_way(job.metres, leg);
+  return !clock_.is_lost();
 }
 
-/// A reading for which there is no time, room, use or value is left out.
-void Rover::read_on_the_way(double metres, Ticks& slack) {
+/// A reading for which there is no time, light, room, use or value is left out.
+void Rover::read_on_the_way(double metres, const Leg& leg) {
   for (auto& [index, left] : due_) {
     const Instrument& instrument = plan_.instruments[index];
-    for (left -= metres; left <= hair * std::max(1.0, metres); left += instrument.every) {
-      if (instrument.cost > slack || uses_left_[index] == 0 || !budget_.has_samples() ||
+    const Windows* hours = plan_.work.measuring(instrument).hours;
+    left -= metres;
+    while (left <= hair * std::max(1.0, metres)) {
+      left += instrument.every;
+      const Interval light = hours != nullptr ? hours->from(now()) : Interval{now(), never};
+      if (light.start > now() || light.end < now() + instrument.cost || clock_.is_lost() ||
+          (instrument.cost > Ticks(0) && !has_time_for(&instrument, leg)) ||
+          uses_left_[index] == 0 || !budget_.has_samples() ||
           !ground_.can_measure(instrument, site_, label_) ||
           (storage_ && !plan_.drops_when_full && !storage_->has_room(instrument.bytes))) {
         continue;
       }
-      slack -= instrument.cost;
-      sample(index, false);
+      sample(index, site_, false);
     }
   }
 }
@@ -153,24 +183,36 @@ bool Rover::has_left_by_finish() {
   return true;
 }
 
-/// It takes the fastest way at the true speeds, which is the time that has been kept for it.
+/// It takes the fastest way at the true speeds, which is the time that has been kept for it. If
+/// that time is short, the radio stays off so as not to take the wheels' power.
 void Rover::leave_for_finish() {
-  if (!plan_.finish) return;
+  if (!plan_.finish || clock_.is_lost()) return;
   const Router& router = ground_.true_router();
-  Ticks slack = plan_.deadline - now() - router.time_to_finish(position());
-  if (slack < Ticks(0)) return;
-  if (router.is_straight()) {
-    drive_straight(sites_.from_metres(router.finish().nearest(sites_.in_metres(position()))), slack,
-                   router);
-  }
-  while (!router.is_straight() && !is_at_finish()) {
-    const std::uint32_t next = router.next_towards_finish(site_);
-    enter(next, ground_.terrain().label(next),
-          heading_between(sites_.cell(site_), sites_.cell(next)), slack);
-    if (overview_ != nullptr) overview_->drove(position(), true);
-  }
+  const Ticks way = router.time_to_finish(position());
+  if (way > plan_.deadline - now()) return;
+  is_leaving_ = true;
+  clock_.save_power(plan_.must_finish() && plan_.work.radio_watts > 0 &&
+                    !clock_.forecast().reaches_finish(2 * way));
+  if (!drive_to_finish(router)) return;
   log_.finished = now();
   tracer_.record(now(), "finish");
+}
+
+bool Rover::drive_to_finish(const Router& router) {
+  if (router.is_straight()) {
+    const Position goal = sites_.from_metres(router.finish().nearest(sites_.in_metres(position())));
+    return drive_straight({goal, {}, {}}, router);
+  }
+  while (!is_at_finish()) {
+    const std::uint32_t next = router.next_towards_finish(site_);
+    const std::uint32_t label = ground_.terrain().label(next);
+    const Heading heading = heading_between(sites_.cell(site_), sites_.cell(next));
+    Leg leg{sites_.position(next), ground_.going(next, label).steps[heading], {}};
+    if (!plan_.must_finish()) leg.spare = router.time_to_finish(leg.goal);
+    if (!enter(next, label, heading, leg)) return false;
+    if (overview_ != nullptr) overview_->drove(position(), true);
+  }
+  return true;
 }
 
 }  // namespace sortie

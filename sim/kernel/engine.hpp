@@ -55,6 +55,9 @@ class Engine : public Clock {
   virtual void block() = 0;
   /// Lets a blocked actor go on at this moment, in its turn.
   virtual void wake(std::uint32_t actor) = 0;
+  /// Sleeps until that moment, unless `wake_early` comes first.
+  virtual void block_until(Moment moment) = 0;
+  virtual void wake_early(std::uint32_t actor) = 0;
 
   void move_to(Moment moment) {
     moment_ = moment;
@@ -78,15 +81,25 @@ class Signal {
     engine_->block();
   }
 
+  /// The same, but it returns at `time` at the latest. That must be still to come.
+  void wait_until(Ticks time) {
+    const std::uint32_t actor = engine_->running_;
+    waiting_until_.push_back(actor);
+    engine_->block_until(start_of(time));
+    std::erase(waiting_until_, actor);
+  }
+
   /// Wakes all that wait. They go on at this moment, once the caller blocks or ends.
   void notify() {
     for (const std::uint32_t actor : waiting_) engine_->wake(actor);
     waiting_.clear();
+    for (const std::uint32_t actor : waiting_until_) engine_->wake_early(actor);
   }
 
  private:
   Engine* engine_;
   std::vector<std::uint32_t> waiting_;
+  std::vector<std::uint32_t> waiting_until_;
 };
 
 }  // namespace sortie

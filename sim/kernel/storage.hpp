@@ -33,24 +33,26 @@ class Storage {
   /// Returns false if the room never comes: at the link's horizon, or at once if it is too small.
   bool wait_for_room(std::int64_t bytes) {
     while (!fits(bytes)) {
-      if (freed_ == rooms_.size() || !link_.wait_until_sent(sender_, freed_)) return false;
+      if (!link_.wait_for_delivery(sender_)) return false;
     }
     return true;
   }
 
   /// Queues a piece, and returns its number. Requires `room`, which is usually its size.
-  std::uint32_t store(std::int64_t bytes, std::int64_t room) {
+  std::uint32_t store(std::int64_t bytes, std::int64_t room, int priority = 0) {
     free_ -= room;
     rooms_.push_back(room);
-    return link_.send(sender_, bytes);
+    return link_.send(sender_, bytes, priority);
   }
 
- private:
+  /// Whether so many bytes fit at this moment.
   bool fits(std::int64_t bytes) {
-    while (bytes > free_ && freed_ < link_.pieces_sent(sender_)) free_ += rooms_[freed_++];
+    const std::span<const std::uint32_t> sent = link_.pieces_sent(sender_);
+    while (bytes > free_ && freed_ < sent.size()) free_ += rooms_[sent[freed_++]];
     return bytes <= free_;
   }
 
+ private:
   Link& link_;
   std::uint32_t sender_;
   std::int64_t free_;

@@ -99,6 +99,13 @@ void GridSearch::for_each_neighbour(std::uint32_t node, const Visit& visit) cons
     visit(next, diagonal);
 }
 
+void GridSearch::each_step(std::uint32_t cell,
+                           const std::function<void(std::uint32_t, Ticks)>& visit) const {
+  for_each_neighbour(node_of(cell), [&](std::uint32_t next, Heading heading) {
+    if (const Ticks time(step(next, heading)); time < never) visit(cell_of(next), time);
+  });
+}
+
 template <class Goal>
 [[gnu::flatten]] void GridSearch::search(std::span<const std::uint32_t> cells, Goal& goal) {
   for (const std::uint32_t node : reached_) times_[node] = unreached;

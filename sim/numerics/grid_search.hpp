@@ -33,6 +33,9 @@ class GridSearch {
 
   const StepTimes& entering(std::uint32_t cell) const { return steps_[kinds_[node_of(cell)]]; }
 
+  /// Visits each open neighbour, with the time to enter it.
+  void each_step(std::uint32_t cell, const std::function<void(std::uint32_t, Ticks)>& visit) const;
+
   /// Cells that can reach each other share a number. Closed ones have 0.
   std::uint32_t island(std::uint32_t cell);
   std::uint32_t largest_island();

@@ -90,7 +90,7 @@ class Annealer {
   /// What a stop adds between those at two places.
   double detour(std::size_t before, Node node, std::size_t after) const {
     return trip_.drive(path_[before], node) + on_to(node, after) - on_to(path_[before], after) +
-           trip_.stop_seconds;
+           trip_.stop();
   }
 
   /// The most by which the gaps may grow, if a change that adds these seconds is to be taken.

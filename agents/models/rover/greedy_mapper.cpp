@@ -12,6 +12,7 @@ constexpr std::size_t most_readings_believed = 800;
 
 /// Its own stops are noted when they are chosen, since their readings may come late.
 void GreedyMapper::learn(const Reading& reading) {
+  if (reading.rock) return;
   const bool is_own_stop =
       reading.rover == briefing_.rover && briefing_.instruments[reading.instrument].every == 0;
   if (!is_own_stop && (read_.empty() || read_.back() != reading.site)) note_reading(reading.site);
@@ -19,8 +20,7 @@ void GreedyMapper::learn(const Reading& reading) {
 
 void GreedyMapper::note_reading(std::uint32_t site) {
   read_.push_back(site);
-  history_ = (history_ + site + 1) * 0x9e3779b97f4a7c15;
-  history_ ^= history_ >> 29U;
+  history_ = mixed(history_, site);
 }
 
 std::optional<Position> GreedyMapper::next_stop(const RoverView& view) {
@@ -56,10 +56,10 @@ bool GreedyMapper::enter_next_part(const RoverView& view) {
 
 std::optional<Node> GreedyMapper::recall_choice(const RoverView& view) {
   std::vector<Choice>& choices = *choices_;
-  if (choices_made_ >= choices.size() || choices[choices_made_].time != view.time ||
+  if (choices_made_ >= choices.size() || choices[choices_made_].forecast != view.forecast.state() ||
       choices[choices_made_].history != history_) {
     choices.resize(choices_made_);
-    choices.push_back({view.time, history_, choose(view)});
+    choices.push_back({view.forecast.state(), history_, choose(view)});
   }
   return choices[choices_made_++].node;
 }
@@ -81,7 +81,7 @@ std::optional<Node> GreedyMapper::choose(const RoverView& view) {
   const double least = std::max(trip.reading_spacing * grid.pace, 1e-6);
   std::vector<std::pair<double, Node>> scores;
   for (const Node node : grid.stops) {
-    const double seconds = trip.drive(trip.from, node) + trip.stop_seconds;
+    const double seconds = trip.drive(trip.from, node) + trip.stop();
     if (visits_[node] >= most_visits || seconds + trip.leave(node) > trip.seconds) continue;
     scores.emplace_back(-score(*belief_, node, std::max(seconds, least) / crossing), node);
   }
@@ -91,7 +91,7 @@ std::optional<Node> GreedyMapper::choose(const RoverView& view) {
     const std::uint32_t site = grid.sites[best->second];
     const double spare =
         trip.seconds - 2 * trip.drive(trip.from, best->second) - trip.leave(best->second);
-    if (spare > trip.stop_seconds ||
+    if (spare > trip.stop() ||
         has_time_for(site, router().time(view.position, sites().position(site)), view)) {
       return best->second;
     }

@@ -33,7 +33,7 @@ class GreedyMapper : public SiteBySite {
   /// The choices depend on where readings were taken and not on their values, so missions that have
   /// gone alike so far choose alike.
   struct Choice {
-    Ticks time;
+    std::array<double, 5> forecast;
     std::uint64_t history;
     std::optional<Node> node;
   };

@@ -117,8 +117,8 @@ class SerpentineSearch {
   /// Finds the most stops that fit, by halving.
   void try_shape(const Serpentine& shape) {
     const std::int32_t each = shape.pattern == Pattern::evenly_along ? 1 : shape.lines;
-    const double driving = shape.path_length() * grid_.pace * trip_.drive_factor;
-    const double in_time = (trip_.seconds - 0.4 * driving) / std::max(trip_.stop_seconds, 1e-9);
+    const double driving = shape.path_length() * grid_.pace * trip_.driving();
+    const double in_time = (trip_.seconds - 0.4 * driving) / std::max(trip_.stop(), 1e-9);
     const double on_path = shape.path_length() / std::min(grid_.step.x, grid_.step.y) + shape.lines;
     // Stops that land on one node count once, so more may be laid out than there are uses for.
     const double allowed = trip_.most_stops * grid_.size() / grid_.stops.size();

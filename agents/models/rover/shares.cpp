@@ -49,6 +49,8 @@ Island survey_island(const RoverBriefing& briefing, const InstrumentSet& instrum
   return {std::move(share)};
 }
 
+}  // namespace
+
 /// Halves the rovers and their ground, again and again, along the line on which their starts lie.
 Share divide_among(Share share, std::vector<std::size_t> rovers, const RoverBriefing& briefing) {
   const auto start = [&](std::size_t rover) {
@@ -68,8 +70,6 @@ Share divide_among(Share share, std::vector<std::size_t> rovers, const RoverBrie
   }
   return share;
 }
-
-}  // namespace
 
 std::pair<Share, Share> Share::cut(Coordinate along, double lower) const {
   std::pair parts{Share{bounds, {}, 0, 0, pace}, Share{bounds, {}, 0, 0, pace}};

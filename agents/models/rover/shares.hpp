@@ -21,6 +21,9 @@ struct Share {
   std::pair<Share, Share> cut(Coordinate along, double lower) const;
 };
 
+/// The part that falls to the briefing's rover, which is one of `rovers`.
+Share divide_among(Share share, std::vector<std::size_t> rovers, const RoverBriefing& briefing);
+
 /// The rovers that can reach each other each get as many sites, and those on the side of their
 /// start.
 std::shared_ptr<const Share> own_share(const RoverBriefing& briefing,

@@ -17,6 +17,14 @@ void InstrumentChoice::declare(Declarations& options) {
 }
 
 void InstrumentChoice::check(const Section& table, const RoverBriefing& briefing) const {
+  check_name(table, briefing);
+  if (InstrumentSet(*this, briefing).is_empty())
+    table.fail(
+        "needs an instrument that reads a layer or the outcome. For rocks, use a policy such as "
+        "`cache-planner`");
+}
+
+void InstrumentChoice::check_name(const Section& table, const RoverBriefing& briefing) const {
   const std::vector names(std::from_range,
                           std::views::transform(briefing.instruments, &Instrument::name));
   if (!instrument || std::ranges::contains(names, *instrument)) return;
@@ -33,7 +41,7 @@ InstrumentSet::InstrumentSet(const InstrumentChoice& choice, const RoverBriefing
   for (std::size_t i = 0; i < instruments_.size(); ++i) {
     const Instrument& each = instruments_[i];
     if (each.every > 0) seconds_per_metre_ += to_seconds(each.cost) / each.every;
-    if (choice.instrument && each.name != *choice.instrument) continue;
+    if (each.is_for_rocks() || (choice.instrument && each.name != *choice.instrument)) continue;
     if (choice.instrument) identity_ = &each.uses;
     chosen_.push_back(i);
     if (each.every > 0) {
@@ -75,6 +83,13 @@ Ticks InstrumentSet::stop_time(const RoverView& view) const {
   return time;
 }
 
+Forecast::Pace InstrumentSet::pace(const RoverView& view, double leg, Ticks until) const {
+  if (!view.forecast.has_waits()) return {};
+  std::vector<const Instrument*> used;
+  for (const std::size_t i : next_used(view)) used.push_back(&instruments_[i]);
+  return view.forecast.pace(to_ticks(std::min(leg, longest_seconds)), used, until);
+}
+
 double InstrumentSet::stop_bytes(const RoverView& view) const {
   double bytes = 0;
   for (const std::size_t i : next_used(view)) bytes += instruments_[i].bytes;
@@ -100,8 +115,7 @@ Action SiteBySite::act(const RoverView& view) {
     if (view.samples_left > 0 && briefing_.map.can_measure(instrument, view.site))
       return Measure(instrument);
   }
-  const std::optional<Position> stop =
-      instruments_.stops_left(view) > 0 ? next_stop(view) : std::nullopt;
+  const std::optional<Position> stop = has_uses_left(view) ? next_stop(view) : std::nullopt;
   if (!stop) return Stop();
   waiting_.assign_range(std::views::reverse(instruments_.next_used(view)));
   return Drive(stop->x, stop->y);
@@ -115,7 +129,14 @@ bool SiteBySite::is_usable(std::uint32_t site, const RoverView& view) const {
 bool SiteBySite::has_time_for(std::uint32_t site, Ticks drive, const RoverView& view) const {
   const Ticks onward =
       briefing_.must_finish ? router().time_to_finish(sites().position(site)) : Ticks(0);
-  return drive < never && drive + instruments_.stop_time(view) <= view.time_left - onward;
+  if (drive >= never || drive + instruments_.stop_time(view) > view.time_left - onward)
+    return false;
+  if (!view.forecast.has_waits()) return true;
+  Forecast ahead = view.forecast;
+  ahead.drive(drive);
+  ahead.wait(briefing_.decision_time);
+  for (const std::size_t i : instruments_.next_used(view)) ahead.measure(briefing_.instruments[i]);
+  return briefing_.must_finish ? ahead.reaches_finish(onward) : ahead.is_in_time();
 }
 
 bool is_exit(const RoverBriefing& briefing, std::uint32_t site) {

@@ -15,15 +15,17 @@ struct InstrumentChoice {
 
   void declare(Declarations& options);
   void check(const Section& table, const RoverBriefing& briefing) const;
+  void check_name(const Section& table, const RoverBriefing& briefing) const;
 };
 
 /// The instruments to use at a stop: for each hidden layer and the outcome, the first that reads it
-/// and has uses left. Those that read by themselves need no stop.
+/// and has uses left. Those that read by themselves need no stop, and those for rocks are left out.
 class InstrumentSet {
  public:
   /// The briefing's map and instruments must outlive it.
   InstrumentSet(const InstrumentChoice& choice, const RoverBriefing& briefing);
 
+  bool is_empty() const { return chosen_.empty(); }
   /// If so, a stop is only a place to turn.
   bool only_reads_on_the_way() const { return readers_.empty(); }
   /// Then, the metres between readings.
@@ -37,6 +39,8 @@ class InstrumentSet {
   std::vector<std::size_t> next_used(const RoverView& view) const;
   /// With the decision on arrival.
   Ticks stop_time(const RoverView& view) const;
+  /// Of stops that are a `leg` apart, in seconds, up to a time.
+  Forecast::Pace pace(const RoverView& view, double leg, Ticks until) const;
   double stop_bytes(const RoverView& view) const;
   double stops_left(const RoverView& view) const;
   /// What reading on the way adds to each metre.
@@ -55,12 +59,15 @@ class InstrumentSet {
 
 class SiteBySite : public RoverPolicy {
  public:
-  Action act(const RoverView& view) final;
+  Action act(const RoverView& view) override;
 
  protected:
   SiteBySite(const InstrumentChoice& choice, const RoverBriefing& briefing)
       : briefing_(briefing), instruments_(choice, briefing) {}
 
+  virtual bool has_uses_left(const RoverView& view) const {
+    return instruments_.stops_left(view) > 0;
+  }
   /// Where to measure next; nothing ends the mission.
   virtual std::optional<Position> next_stop(const RoverView& view) = 0;
 

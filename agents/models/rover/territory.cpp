@@ -45,7 +45,11 @@ Territory::Territory(const RoverBriefing& briefing, const InstrumentSet& instrum
   }
   const std::shared_ptr<const Share> share = own_share(briefing, instruments);
   if (share->sample.empty() || end_ <= view.time) return;
-  stops_ = count_stops(*share, view);
+  // The stops decide how long a leg is, and that how much time waits take.
+  for (int round = 0; round < 3; ++round) {
+    stops_ = count_stops(*share, view, round == 0 ? Forecast::Pace() : pace(view, end_));
+    leg_ = std::sqrt(share->ground / std::max(stops_, 1.0)) * share->pace;
+  }
   if (stops_ <= std::max(most_stops_undivided, aims.stops_in_a_part)) {
     parts_ = {*share};
   } else {
@@ -54,10 +58,12 @@ Territory::Territory(const RoverBriefing& briefing, const InstrumentSet& instrum
 }
 
 /// A tour of n stops spread evenly over an area A is about √(nA) long.
-double Territory::count_stops(const Share& share, const RoverView& view) const {
+double Territory::count_stops(const Share& share, const RoverView& view,
+                              Forecast::Pace pace) const {
   const double seconds = to_seconds(end_ - view.time);
-  const double crossing = std::sqrt(share.ground) * (share.pace + instruments_.seconds_per_metre());
-  const double stop = to_seconds(instruments_.stop_time(view));
+  const double crossing =
+      std::sqrt(share.ground) * (share.pace + instruments_.seconds_per_metre()) * pace.driving;
+  const double stop = to_seconds(instruments_.stop_time(view)) * pace.measuring;
   const double root =
       2 * seconds / (crossing + std::sqrt(crossing * crossing + 4 * stop * seconds));
   return std::min({root * root, most_stops_, share.sites});
@@ -86,7 +92,9 @@ bool Territory::advance(const RoverView& view) {
     const Position last = briefing_.map.sites().from_metres(parts_.back().sample.front());
     const Ticks way_home =
         parts_left > 1 && briefing_.must_finish
-            ? std::min(briefing_.map.router().time_to_finish(last), end_ - view.time)
+            ? to_ticks(std::min(to_seconds(briefing_.map.router().time_to_finish(last)) *
+                                    pace(view, end_).driving,
+                                to_seconds(end_ - view.time)))
             : Ticks(0);
     part_end_ = view.time + (end_ - view.time - way_home) / parts_left;
     const double own_stops =
@@ -105,6 +113,8 @@ bool Territory::advance(const RoverView& view) {
         [&] { return PlanningGrid(briefing_, instruments_, part, even_stops(), view, left_out_); });
     inputs_.insert(inputs_.end(), {to_seconds(view.time), to_seconds(part_end_), own_stops,
                                    to_seconds(instruments_.stop_time(view))});
+    inputs_.append_range(view.forecast.state());
+    inputs_.push_back(leg_);
     number_ = (2 * parts_entered_++ +
                (parts_left == std::ssize(parts_) && view.time > Ticks(0) ? 1 : 0)) *
                   briefing_.starts.size() +
@@ -122,11 +132,12 @@ Trip Territory::trip(const RoverView& view) const {
             to_seconds(instruments_.stop_time(view)),
             std::min(instruments_.stops_left(view), 1e15) - stops_kept_};
   trip.drive_factor += instruments_.seconds_per_metre() / grid_->pace;
-  trip.seconds_after = to_seconds(view.time + view.time_left - end_);
+  trip.seconds_after = to_seconds(view.time + view.time_left - end_ - view.forecast.time_in_hand());
+  trip.pace = pace(view, part_end_);
   if (parts_entered_ < parts_.size()) trip.onward = parts_[parts_entered_].bounds;
   if (instruments_.only_reads_on_the_way()) {
     trip.reading_spacing = instruments_.reading_spacing();
-    const double metres = trip.seconds / (grid_->pace * trip.drive_factor);
+    const double metres = trip.seconds / (grid_->pace * trip.driving());
     trip.most_stops = std::max(4.0, metres / std::max(trip.reading_spacing, grid_->spacing / 2));
   }
   return trip;

@@ -32,6 +32,10 @@ class Territory {
   double even_stops() const { return stops_ / parts_.size(); }
   /// What is left for this part. The rover must be where it entered, or at one of the part's stops.
   Trip trip(const RoverView& view) const;
+  /// Of evenly spread stops, up to a time.
+  Forecast::Pace pace(const RoverView& view, Ticks until) const {
+    return instruments_.pace(view, leg_, until);
+  }
 
   /// What `make` returns, which must follow from the ground and the trip alone. It is called once
   /// for all missions in which those are the same.
@@ -41,7 +45,7 @@ class Territory {
   }
 
  private:
-  double count_stops(const Share& share, const RoverView& view) const;
+  double count_stops(const Share& share, const RoverView& view, Forecast::Pace pace) const;
   void cut_into_parts(const Share& share, double count, const RoverView& view);
 
   const RoverBriefing& briefing_;
@@ -51,6 +55,7 @@ class Territory {
   double most_stops_;
   bool is_held_back_ = false;  ///< By the relay.
   double stops_ = 0;
+  double leg_ = 0;  ///< The seconds between them.
   std::vector<std::uint32_t> left_out_;
   std::vector<Share> parts_;
   std::size_t parts_entered_ = 0;

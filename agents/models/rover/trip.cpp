@@ -23,7 +23,7 @@ std::vector<double> true_driving(const PlanningGrid& grid, const Tour& tour,
 double Trip::duration(std::span<const Node> tour) const {
   double total = 0;
   Node at = from;
-  for (const Node node : tour) total += drive(std::exchange(at, node), node) + stop_seconds;
+  for (const Node node : tour) total += drive(std::exchange(at, node), node) + stop();
   return total + leave(at);
 }
 
@@ -56,9 +56,9 @@ bool Trip::correct(const Tour& tour, const RoverBriefing& briefing, Position sta
 }
 
 void Trip::cut_to_fit(Tour& tour, const RoverBriefing& briefing, Position start) const {
-  const std::vector<double> driving = true_driving(*grid, tour, briefing, start);
+  const std::vector<double> drives = true_driving(*grid, tour, briefing, start);
   while (!tour.empty() &&
-         driving[tour.size() - 1] * drive_factor + tour.size() * stop_seconds + leave(tour.back()) >
+         drives[tour.size() - 1] * driving() + tour.size() * stop() + leave(tour.back()) >
              seconds) {
     tour.pop_back();
   }

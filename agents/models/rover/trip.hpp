@@ -28,12 +28,18 @@ struct Trip {
   /// The part of the map that comes next, if any does.
   std::optional<Rectangle> onward = {};
 
-  double drive(Node a, Node b) const { return grid->seconds(a, b) * drive_factor * correction; }
+  /// What waits for the day, for charge and for the ground add. `seconds` includes them.
+  Forecast::Pace pace = {};
+
+  double drive(Node a, Node b) const { return grid->seconds(a, b) * driving() * correction; }
+  double driving() const { return drive_factor * pace.driving; }
+  double stop() const { return stop_seconds * pace.measuring; }
   /// What it costs to end there.
   double leave(Node last) const {
     if (onward)
-      return distance(grid->places[last], onward->nearest(grid->places[last])) * grid->pace;
-    return std::max(0.0, grid->seconds_to_finish[last] - seconds_after);
+      return distance(grid->places[last], onward->nearest(grid->places[last])) * grid->pace *
+             pace.driving;
+    return std::max(0.0, grid->seconds_to_finish[last] * pace.driving - seconds_after);
   }
 
   double duration(std::span<const Node> tour) const;

@@ -25,6 +25,9 @@ constexpr Colour closed_ground = 0xd98880;
 constexpr Style success_style{0x000000};
 constexpr Style undelivered_style{0xe0007a, Symbol::cross};
 constexpr Style stop_style{0xf58a00, Symbol::diamond};
+constexpr Style rock_style{0x6f6f6f, Symbol::circle, 0.6};
+constexpr Style looked_style{ink, Symbol::ring, 1.3};
+constexpr Style taken_style{0xd1006c, Symbol::circle, 1.05};
 
 Colour class_colour(double label) {
   if (!(label >= 0)) return white;
@@ -89,7 +92,9 @@ class RouteFigure {
       figure_.caption += " A dark rectangle is a region with other rates.";
     for (const std::size_t policy : mapped_policies(findings_, figure_)) {
       Panel& panel = figure_.panels.emplace_back(Panel{{findings_.name(policy)}, {ground}});
-      std::vector<Layer> in_front{outlines, rectangles("finish", 0x00a050)};
+      std::vector<Layer> in_front{outlines,
+                                  rectangles("finish", 0x00a050),
+                                  {Mark::symbols, rock_style, spots_of(preview_["rocks"])}};
       std::size_t index = 0;
       for (const Value& rover : stored_events(findings_, policy, "overview"))
         add_rover(rover, policy, index++, panel, in_front);
@@ -154,11 +159,13 @@ class RouteFigure {
                         {undelivered_style.colour, undelivered_style.symbol, size * 1.2},
                         spots_of(rover["undelivered"])});
     in_front.push_back({Mark::symbols, stop_style, spots_of(rover["stops"])});
+    in_front.push_back({Mark::symbols, taken_style, spots_of(rover["taken"])});
+    in_front.push_back({Mark::symbols, looked_style, spots_of(rover["looked"])});
     if (!route.empty())
       in_front.push_back({Mark::symbols, {colour, Symbol::triangle, 1.2}, {route[0]}});
 
-    for (const char* part :
-         {"route", "successes", "failures", "readings", "undelivered", "stops"}) {
+    for (const char* part : {"route", "successes", "failures", "readings", "undelivered", "stops",
+                             "looked", "taken"}) {
       for (const Spot& spot : spots_of(rover[part])) {
         figure_.data.push_back({findings_.name(policy), index + 1, part, spot.x, spot.y});
         seen_.insert(part);
@@ -185,6 +192,9 @@ class RouteFigure {
     add_if_seen("readings", "reading", {rover_colours.front()});
     add_if_seen("undelivered", "never reached Earth", undelivered_style);
     add_if_seen("stops", "raster stop", stop_style);
+    if (!preview_["rocks"].is_null()) figure_.legend.push_back({"rock", rock_style});
+    add_if_seen("looked", "looked at", looked_style);
+    add_if_seen("taken", "taken", taken_style);
     const auto rovers = static_cast<std::size_t>(preview_["rovers"].number());
     for (std::size_t i = 0; rovers <= rover_colours.size() && i < rovers; ++i) {
       figure_.legend.push_back({rovers > 1 ? fmt::format("rover {}", i + 1) : "start",

@@ -19,8 +19,8 @@ constexpr std::size_t most_progress_steps = 200;
 constexpr double hour = 3600;
 
 /// Shades that no policy has.
-constexpr std::array<Colour, 7> use_colours{0x9db4c6, 0x2f4858, 0xc9b27c, 0x6b8f71,
-                                            0x8c6d62, 0xb8a9c9, 0xd9a5a0};
+constexpr std::array<Colour, 10> use_colours{0x9db4c6, 0x2f4858, 0xc9b27c, 0x6b8f71, 0x8c6d62,
+                                             0xb8a9c9, 0xd9a5a0, 0xe08e45, 0x5c6490, 0xa8323e};
 
 /// The checkpoints, and then the mission's end if it lies beyond them.
 Curve progress_curve(const Store& store, Cell cell, const Column& metric, const Column& along,

@@ -12,7 +12,7 @@ from functools import cached_property
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from sortie._core import KnownMap, RandomStream
+from sortie._core import Forecast, KnownMap, RandomStream
 from sortie._policies import Policy
 
 if TYPE_CHECKING:
@@ -35,13 +35,20 @@ class Drive:
 
 @dataclass(frozen=True, slots=True)
 class Measure:
-    """At the nearest site, with the instrument of that name or at that place in the list."""
+    """At the nearest site, with the instrument of that name or at that place in the list.
+
+    One for rocks works on `rock`, a place in the briefing's list, or else on the nearest that this
+    rover has not collected.
+    """
 
     instrument: str | int | Instrument = 0
+    rock: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Wait:
+    """On Earth, a wait of 0 ends the plan, so that the next can use its readings."""
+
     seconds: float
 
 
@@ -58,6 +65,32 @@ class Instrument(NamedTuple):
     uses: float  # Infinite without a limit.
     noise: float
     every: float | None
+    power: float
+    priority: int
+    needs_daylight: bool
+    collects: bool
+    accuracy: float
+    half_distance: float
+    range: float
+
+
+class Rock(NamedTuple):
+    x: float
+    y: float
+    site: int
+    prior: list[float]  # The chance of each kind.
+
+    @property
+    def position(self) -> Position:
+        return self.x, self.y
+
+
+class Rewards(NamedTuple):
+    kinds: list[str]
+    values: list[float]  # Of the first sample of each kind.
+    repeat_value: float
+    finish_value: float
+    decay: float  # What comes t seconds into the mission is worth exp(-decay * t) of its value.
 
 
 class Reading(NamedTuple):
@@ -69,9 +102,19 @@ class Reading(NamedTuple):
     y: float
     site: int
     instrument: str
-    layer: str  # Or "outcome", whose value is 1 or 0.
-    value: float
+    layer: str  # Or "outcome" or "collected", whose values are 1 or 0, or "rocks".
+    value: float  # For "rocks", the place of the kind reported.
     class_id: int | None
+    rock: int | None
+    chance_right: float  # Of a look at a rock.
+
+
+class Pending(NamedTuple):
+    """A measurement that has been made or planned, and that Earth has yet to hear of."""
+
+    instrument: str
+    site: int
+    rock: int | None
 
 
 class Sighting(NamedTuple):
@@ -94,8 +137,11 @@ class RoverView(NamedTuple):
     time_left: float
     free_storage: float
     samples_left: float
+    charge: float  # In watt-hours.
     uses_left: dict[str, float]
     others: list[Sighting]
+    pending: list[Pending]
+    forecast: Forecast
 
     @property
     def position(self) -> Position:
@@ -137,13 +183,16 @@ class RoverBriefing:
     last_downlink: float  # Data made later will not reach Earth.
     downlink_bytes: float  # This rover's share of the relay.
     random: RandomStream
+    reading_delay: float  # How long it usually takes to learn of a reading.
 
     def __init__(self, known: KnownMap, facts: tuple[Any, ...]) -> None:
         self._known = known
         self.router = Router(known)
         self.instruments = [Instrument(*each) for each in facts[0]]
         self.rover, self.starts, self.time_budget, self.decision_time = facts[1:5]
-        self.must_finish, self.last_downlink, self.downlink_bytes, self.random = facts[5:]
+        self.must_finish, self.last_downlink, self.downlink_bytes, self.random = facts[5:9]
+        self.reading_delay = facts[9]
+        self.rewards = Rewards._make(facts[10])
         self.shape = known.shape()  # (rows, columns) of a grid, whose sites go row by row.
         self.classes = known.classes()
 
@@ -171,6 +220,13 @@ class RoverBriefing:
         ids[ids == _NO_CLASS] = -1
         ids.flags.writeable = False
         return ids
+
+    @cached_property
+    def rocks(self) -> list[Rock]:
+        return list(map(Rock._make, self._known.rocks()))
+
+    def metres_between(self, one: Position, other: Position) -> float:
+        return self._known.metres(one, other)
 
     def can_measure(self, instrument: str | int | Instrument = 0) -> NDArray[np.bool_]:
         """Whether each site has a value for that instrument to read."""
@@ -204,15 +260,26 @@ class RoverPolicy(Policy):
         """Takes a reading, which may come late, from another rover, or from the way."""
 
     def _act(
-        self, facts: tuple[Any, ...], uses: list[float], others: list[tuple[Any, ...]]
+        self,
+        facts: tuple[Any, ...],
+        uses: list[float],
+        others: list[tuple[Any, ...]],
+        pending: list[tuple[Any, ...]],
+        forecast: Forecast,
     ) -> tuple[int, float, float]:
         names = (each.name for each in self.briefing.instruments)
         uses_left = dict(zip(names, uses, strict=True))
-        match self.act(RoverView._make((*facts, uses_left, list(map(Sighting._make, others))))):
+        heard = list(map(Sighting._make, others)), list(map(Pending._make, pending))
+        match self.act(RoverView._make((*facts, uses_left, *heard, forecast))):
             case Drive(x, y):
                 return 0, float(x), float(y)
-            case Measure(instrument):
-                return 1, self.briefing._place_of(instrument), 0
+            case Measure(instrument, None):
+                return 1, self.briefing._place_of(instrument), -1
+            case Measure(instrument, rock):
+                count = len(self.briefing.rocks)
+                if not isinstance(rock, Integral) or int(rock) not in range(count):
+                    raise ValueError(f"there is no rock {rock!r}; the map has {count}, from 0")
+                return 1, self.briefing._place_of(instrument), int(rock)
             case Wait(seconds):
                 return 2, float(seconds), 0
             case Stop():

@@ -25,8 +25,24 @@ void FairLink::begin(std::uint32_t sender) {
   engine_.note_link_changes();
 }
 
+long double FairLink::withdraw(std::uint32_t sender) {
+  long double left = units_of(sender);
+  if (std::erase(held_, sender) == 0) {
+    run_to(exact_time(engine_.moment()));
+    const auto own = std::ranges::find(transfers_, sender, &Transfer::sender);
+    left = std::max(own->finish - virtual_time_, 0.0L);
+    transfers_.erase(own);
+    std::make_heap(transfers_.begin(), transfers_.end());
+  }
+  plan_next_change();
+  catch_up();
+  engine_.note_link_changes();
+  return left;
+}
+
 void FairLink::start_piece(std::uint32_t sender) {
-  transfers_.push({virtual_time_ + units_of(sender, pieces_sent(sender)), sender});
+  transfers_.push_back({virtual_time_ + units_of(sender), sender});
+  std::push_heap(transfers_.begin(), transfers_.end());
 }
 
 void FairLink::run_to(ExactTime time) {
@@ -43,7 +59,7 @@ void FairLink::catch_up() {
     }
     if (!transfers_.empty() && next_end_ <= window_.end.count()) {
       time_ = next_end_;
-      virtual_time_ = transfers_.top().finish;
+      virtual_time_ = transfers_.front().finish;
       end_first_piece(engine_.now() < window_.end);
     } else {
       close_window();
@@ -53,17 +69,18 @@ void FairLink::catch_up() {
 }
 
 void FairLink::end_first_piece(bool starts_next) {
-  const std::uint32_t sender = transfers_.top().sender;
-  transfers_.pop();
+  const std::uint32_t sender = transfers_.front().sender;
+  std::pop_heap(transfers_.begin(), transfers_.end());
+  transfers_.pop_back();
   deliver(sender);
-  if (!has_piece(sender, pieces_sent(sender))) return;
+  if (!has_piece(sender)) return;
   if (starts_next) return start_piece(sender);
   held_.push_back(sender);
 }
 
 void FairLink::close_window() {
   run_to(window_.end.count());
-  while (!transfers_.empty() && transfers_.top().finish - virtual_time_ < negligible_) {
+  while (!transfers_.empty() && transfers_.front().finish - virtual_time_ < negligible_) {
     end_first_piece(false);
   }
   for (const std::uint32_t sender : held_) start_piece(sender);
@@ -78,7 +95,7 @@ void FairLink::plan_next_change() {
   } else if (window_.start == never) {
     next_change_ = start_of(plan_.horizon);
   } else {
-    const long double left = transfers_.top().finish - virtual_time_;
+    const long double left = transfers_.front().finish - virtual_time_;
     next_end_ = time_ + left * std::ssize(transfers_) / plan_.bytes_per_second;
     next_change_ =
         next_end_ < window_.end.count() ? moment_after(next_end_) : start_of(window_.end);

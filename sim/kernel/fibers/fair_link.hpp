@@ -3,7 +3,6 @@
 // time in the logarithm of the senders.
 #pragma once
 
-#include <queue>
 #include <vector>
 
 #include "sim/kernel/fibers/fiber_engine.hpp"
@@ -32,6 +31,7 @@ class FairLink final : public Link {
   };
 
   void begin(std::uint32_t sender) override;
+  long double withdraw(std::uint32_t sender) override;
   void start_piece(std::uint32_t sender);
   void run_to(ExactTime time);
   void end_first_piece(bool starts_next);
@@ -39,7 +39,7 @@ class FairLink final : public Link {
   void plan_next_change();
 
   FiberEngine& engine_;
-  std::priority_queue<Transfer> transfers_;
+  std::vector<Transfer> transfers_;  ///< A heap.
   std::vector<std::uint32_t> held_;  ///< Senders whose next piece waits for the window to close.
   Interval window_{};
   ExactTime time_ = 0;            ///< Within the window.

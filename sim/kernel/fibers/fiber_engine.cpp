@@ -58,6 +58,11 @@ void FiberEngine::sleep_until(Moment moment) {
 
 void FiberEngine::block() { yield_to(successor()); }
 
+void FiberEngine::block_until(Moment moment) {
+  turns_.push({moment, running_});
+  block();
+}
+
 Fiber& FiberEngine::successor() {
   if (failure_) return *fibers_.front();
   change_links(end_of(never - Ticks(1)));

@@ -26,6 +26,8 @@ class FiberEngine final : public Engine {
   void sleep_until(Moment moment) override;
   void block() override;
   void wake(std::uint32_t actor) override { turns_.push({moment_, actor}); }
+  void block_until(Moment moment) override;
+  void wake_early(std::uint32_t actor) override { turns_.hasten({moment_, actor}); }
 
   void perform(const Actor& actor);
   /// The fiber to go on with, now that the running one has nothing to do.

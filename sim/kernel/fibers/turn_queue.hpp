@@ -2,6 +2,7 @@
 // standard's cannot exchange its first item in one pass.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -33,6 +34,13 @@ class TurnQueue {
   const ActorTurn& first() const { return turns_[1]; }
 
   void push(ActorTurn turn) { rise(++size_, turn); }
+
+  /// Brings forward the turn that the actor has, unless that is earlier already.
+  void hasten(ActorTurn turn) {
+    const auto own =
+        std::ranges::find(turns_.begin() + 1, turns_.end(), turn.actor, &ActorTurn::actor);
+    if (turn < *own) rise(own - turns_.begin(), turn);
+  }
 
   /// Requires a turn.
   ActorTurn pop() {

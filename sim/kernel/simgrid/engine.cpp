@@ -117,6 +117,16 @@ class SimGridEngine final : public Engine {
 
   void wake(std::uint32_t actor) override { turns_.emplace(moment_, actor); }
 
+  void block_until(Moment moment) override {
+    turns_.emplace(moment, running_);
+    block();
+  }
+
+  void wake_early(std::uint32_t actor) override {
+    std::erase_if(turns_, [&](const auto& turn) { return turn.second == actor; });
+    wake(actor);
+  }
+
   s4u::Engine engine_;
   double precision_ = 1e-9;
   std::vector<SimGridLink*> links_;

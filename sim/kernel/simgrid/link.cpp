@@ -26,11 +26,26 @@ void SimGridLink::begin(std::uint32_t sender) {
   while (next_change() <= engine().moment()) change();
 }
 
+long double SimGridLink::withdraw(std::uint32_t sender) {
+  count_down_to(exact_time(engine().moment()));
+  std::vector<Transfer>& list =
+      std::ranges::contains(waiting_, sender, &Transfer::sender) ? waiting_ : under_way_;
+  const auto own = std::ranges::find(list, sender, &Transfer::sender);
+  const long double left = std::max(own->left, 0.0L);
+  if (own->comm) withdrawn_.push_back(own->comm);
+  list.erase(own);
+  while (next_change() <= engine().moment()) change();
+  return left;
+}
+
 SimGridLink::Transfer SimGridLink::next_piece(std::uint32_t sender) const {
-  return {sender, units_of(sender, pieces_sent(sender))};
+  return {sender, units_of(sender)};
 }
 
 void SimGridLink::launch() {
+  for (const s4u::CommPtr& comm : std::exchange(withdrawn_, {})) {
+    if (!comm->test()) comm->cancel();
+  }
   for (Transfer& transfer : under_way_) {
     if (transfer.comm || transfer.left < 1) continue;
     const auto units = static_cast<std::uint64_t>(std::round(transfer.left));
@@ -108,7 +123,7 @@ void SimGridLink::close_window() {
 
 void SimGridLink::finish(std::uint32_t sender, std::vector<Transfer>& queue) {
   deliver(sender);
-  if (has_piece(sender, pieces_sent(sender))) queue.push_back(next_piece(sender));
+  if (has_piece(sender)) queue.push_back(next_piece(sender));
 }
 
 /// Each sender can be out by a tick and by a unit, and the clock by its last digits.

@@ -40,6 +40,7 @@ class SimGridLink final : public Link {
   };
 
   void begin(std::uint32_t sender) override;
+  long double withdraw(std::uint32_t sender) override;
   Transfer next_piece(std::uint32_t sender) const;
   void count_down_to(ExactTime time);
   std::size_t shortest() const;
@@ -51,7 +52,8 @@ class SimGridLink final : public Link {
   void require_agreement(double ticks_apart) const;
 
   std::vector<Transfer> under_way_;
-  std::vector<Transfer> waiting_;  ///< For a window.
+  std::vector<Transfer> waiting_;                 ///< For a window.
+  std::vector<simgrid::s4u::CommPtr> withdrawn_;  ///< For `launch` to cancel.
   bool is_open_ = false;
   bool has_given_up_ = false;
   Interval window_{};  ///< The open one, or else the one that is waited for.

@@ -1,0 +1,161 @@
+#include "agents/models/rocks/look_ahead.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "agents/models/rocks/tour_order.hpp"
+#include "agents/models/rover/stops.hpp"
+
+namespace sortie {
+namespace {
+
+constexpr std::size_t most_looks_tried = 24;
+/// Moves that seem further than this behind the best are not followed up.
+constexpr float close_behind = 0.035F;
+constexpr float nearly_certain = 0.995F;
+
+}  // namespace
+
+RockLookAhead::RockLookAhead(const RoverBriefing& briefing, Shortlist& list, Outlook outlook,
+                             const RockTour& tour, double drive_pace)
+    : briefing_(briefing),
+      list_(list),
+      outlook_(std::move(outlook)),
+      start_(outlook_.at),
+      drive_pace_(drive_pace),
+      tours_{tour} {
+  for (const RockMove& move : list_.is_small ? moves() : std::vector<RockMove>()) {
+    try_move(move, [&] {
+      RockTour other = tour;
+      improve_order(outlook_, other);
+      if (!std::ranges::contains(tours_, other)) tours_.push_back(std::move(other));
+      return 0.0F;
+    });
+  }
+  for (const RockTour& each : tours_) tails_.push_back(outlook_.tails(each));
+}
+
+std::vector<RockMove> RockLookAhead::moves() {
+  const Vantage& at = *outlook_.at;
+  const std::uint32_t site = briefing_.map.sites().nearest(at.position);
+  std::vector<RockMove> moves{{RockMove::leave}};
+  std::size_t looks = 0;
+  for (const std::size_t rock : tours_.front()) {
+    if (!outlook_.is_promising(rock)) continue;
+    if (briefing_.map.rocks()[list_.rocks[rock]].site == site)
+      moves.push_back({RockMove::collect, rock});
+    const bool is_away = list_.seconds(at, list_.here(), rock) > 0;
+    if (is_away && !list_.is_small) moves.push_back({RockMove::drive, rock});
+    if (std::ranges::max(outlook_.chances_of(rock)) > nearly_certain) continue;
+    for (const auto [index, look] : std::views::enumerate(outlook_.terms.looks)) {
+      if (list_.lead(at, list_.here(), rock, look.looker) > 0 &&
+          (looks++ < most_looks_tried || !is_away))
+        moves.push_back({RockMove::look, rock, static_cast<std::size_t>(index)});
+    }
+  }
+  if (list_.is_small) add_steps(moves);
+  return moves;
+}
+
+void RockLookAhead::add_steps(std::vector<RockMove>& moves) const {
+  const Sites& sites = briefing_.map.sites();
+  briefing_.map.router().search().each_step(
+      sites.nearest(outlook_.at->position), [&](std::uint32_t site, Ticks time) {
+        if (!is_exit(briefing_, site))
+          moves.push_back({.kind = RockMove::step,
+                           .to = sites.position(site),
+                           .seconds = to_seconds(time + briefing_.decision_time)});
+      });
+}
+
+template <class Rest>
+float RockLookAhead::try_move(const RockMove& move, const Rest& rest) {
+  const Terms& terms = outlook_.terms;
+  const std::size_t here = list_.here();
+  if (move.kind == RockMove::leave) return outlook_.leaving()[here];
+  if (move.kind == RockMove::drive) {
+    return list_.keep(*start_, here, move.rock) * tails_.front().front()[move.rock] -
+           terms.drive_price * list_.seconds(*start_, here, move.rock);
+  }
+  if (move.kind == RockMove::step) {
+    const Vantage* from = std::exchange(outlook_.at, &list_.from(move.to));
+    const double value = briefing_.rewards.discount(move.seconds * drive_pace_) * rest() -
+                         terms.drive_price * move.seconds;
+    outlook_.at = from;
+    return static_cast<float>(value);
+  }
+
+  const std::span<float> chances = outlook_.chances_of(move.rock);
+  std::array<float, most_rock_kinds> before{};
+  std::ranges::copy(chances, before.begin());
+  const std::uint64_t changed = std::exchange(changed_, changed_ | 1ULL << move.rock);
+  float value = 0;
+  if (move.kind == RockMove::collect) {
+    for (const auto [chance, gain] : std::views::zip(chances, terms.gains))
+      value += std::exchange(chance, 0) * gain;
+    value += terms.collect_keep * (terms.is_last_tube ? outlook_.leaving()[here] : rest());
+  } else {
+    const Terms::Look& look = terms.looks[move.look_index];
+    const float lead = list_.lead(*outlook_.at, here, move.rock, look.looker);
+    const float stray = (1 - lead) / chances.size();
+    for (std::size_t reported = 0; reported < chances.size(); ++reported) {
+      const float chance = stray + lead * before.at(reported);
+      if (chance <= 0) continue;
+      for (std::size_t k = 0; k < chances.size(); ++k)
+        chances[k] = before.at(k) * (k == reported ? stray + lead : stray) / chance;
+      value += chance * rest();
+    }
+    value = look.far_keep * value - look.far_price;
+  }
+  std::ranges::copy_n(before.begin(), std::ssize(chances), chances.begin());
+  changed_ = changed;
+  return value;
+}
+
+std::vector<RockMove> RockLookAhead::rank(int depth) {
+  std::vector<RockMove> ranked = moves();
+  for (RockMove& move : ranked) move.value = try_move(move, [&] { return value(0); });
+  const float best = std::ranges::max(ranked, {}, &RockMove::value).value;
+  for (RockMove& move : ranked) {
+    if (depth > 1 && move.value > best - close_behind)
+      move.value = try_move(move, [&] { return value(depth - 1); });
+  }
+  return ranked;
+}
+
+std::vector<RockMove> RockLookAhead::ranked_moves() {
+  std::vector<RockMove> ranked = rank(list_.is_small ? 2 : 1);
+  std::ranges::stable_sort(ranked, std::greater(), &RockMove::value);
+  return ranked;
+}
+
+/// Moves in another order often lead to the same outlook.
+float RockLookAhead::value(int depth) {
+  if (!list_.is_small) return best_tour_value();
+  std::uint64_t key = mixed(mixed(depth, outlook_.at->position.x), outlook_.at->position.y);
+  for (std::uint64_t rocks = changed_; rocks != 0; rocks &= rocks - 1) {
+    const int rock = std::countr_zero(rocks);
+    for (const float chance : outlook_.chances_of(rock))
+      key = mixed(key, rock + std::round(chance * 0x1p16) * 0x1p-17);
+  }
+  if (const auto found = known_values_.find(key); found != known_values_.end())
+    return found->second;
+  const float best =
+      depth == 0 ? best_tour_value() : std::ranges::max(rank(depth), {}, &RockMove::value).value;
+  return known_values_[key] = best;
+}
+
+/// What follows the last rock that has changed is worth what it was, unless the rover has moved.
+float RockLookAhead::best_tour_value() const {
+  float best = -float_infinity;
+  for (const auto& [tour, tails] : std::views::zip(tours_, tails_)) {
+    std::size_t count = tour.size();
+    while (outlook_.at == start_ && count > 0 && (changed_ >> tour[count - 1] & 1U) == 0) --count;
+    Lanes values = outlook_.at == start_ ? tails[count] : outlook_.leaving();
+    outlook_.put_in_front(std::span(tour).first(count), values);
+    best = std::max(best, values[list_.here()]);
+  }
+  return best;
+}
+
+}  // namespace sortie
