@@ -1,4 +1,4 @@
-// Plan looks and a tour of the rocks together. Time, tubes and uses have prices, at which the tour
+// Plan looks and a tour of the rocks together. Tubes and uses have prices, at which the tour
 // is expected to use just what is left. Before each action it mends the prices and the tour's
 // order, and then takes the action that leaves the most.
 #include <algorithm>
@@ -63,9 +63,11 @@ class CachePlanner final : public RockHunter {
       return !std::ranges::contains(wanted, plan.list->rocks[rock]);
     });
 
-    const Means means = means_of(view, plan, pace, wanted.size());
+    Means means = means_of(view, plan, pace, wanted.size());
     Outlook outlook{plan.list.get(), &plan.list->from(view.position), {}, plan.prices.terms(means)};
     for (const std::uint32_t rock : plan.list->rocks) outlook.chances.append_range(chances(rock));
+    outlook.find_neighbours(plan.tour);
+    weigh_finish(view, plan, means, outlook);
     if (is_new) order_anew(means, plan, outlook);
     plan.prices.adjust(means, plan.tour, 3, outlook);
     const bool is_stale = plan.tour.size() + 4 <= plan.reordered_at;
@@ -118,7 +120,7 @@ class CachePlanner final : public RockHunter {
     const auto list = std::make_shared<Shortlist>(
         briefing_, ways_, std::vector(std::from_range, std::views::take(wanted, most_shortlisted)),
         pace.driving);
-    RockTour tour(list->size());
+    RockTour tour(list->rocks.size());
     std::ranges::iota(tour, 0);
     return plan_.emplace(list, tour,
                          plan_ ? Prices(plan_->prices) : Prices(briefing_, list->lookers.size()),
@@ -139,15 +141,40 @@ class CachePlanner final : public RockHunter {
           std::ranges::find(plan.list->lookers, i) - plan.list->lookers.begin();
       looks.push_back({looker, seconds_of(i), static_cast<double>(view.uses_left[i])});
     }
-    return {.seconds = to_seconds(view.time_left - view.forecast.time_in_hand()),
-            .tubes = std::min<double>(tubes, view.samples_left),
-            .samples = static_cast<double>(view.samples_left),
-            .drive_pace = pace.driving,
-            .collect_seconds = seconds_of(collector(view).value_or(0)),
-            .looks = looks,
-            .reading_delay = to_seconds(briefing_.reading_delay),
-            .worth = worth_,
-            .share_listed = static_cast<double>(plan.tour.size()) / wanted};
+    Means means{.seconds = to_seconds(view.time_left - view.forecast.time_in_hand()),
+                .keeps_finish = false,
+                .tubes = std::min<double>(tubes, view.samples_left),
+                .samples = static_cast<double>(view.samples_left),
+                .drive_pace = pace.driving,
+                .collect_seconds = seconds_of(collector(view).value_or(0)),
+                .looks = looks,
+                .reading_delay = to_seconds(briefing_.reading_delay),
+                .worth = worth_};
+    if (plan.tour.size() == wanted) return means;
+    // The other rocks are taken to be like these, which get their share, or the time for most of
+    // them.
+    const double leg = to_seconds(ways_->time(view.position, plan.list->rocks[plan.tour.back()])) /
+                       std::sqrt(plan.tour.size());
+    const double work = 0.6 * plan.tour.size() * (leg * pace.driving + means.collect_seconds);
+    means.share =
+        std::clamp(work / means.seconds, static_cast<double>(plan.tour.size()) / wanted, 1.0);
+    return means;
+  }
+
+  /// It keeps the time for a finish that is required, or that is worth more than that time.
+  void weigh_finish(const RoverView& view, const Plan& plan, Means& means, Outlook& outlook) const {
+    Means finishing = means;
+    finishing.keeps_finish = true;
+    finishing.seconds -=
+        to_seconds(briefing_.map.router().time_to_finish(view.position)) * means.drive_pace;
+    const auto value = [&](const Means& each) {
+      outlook.terms = plan.prices.terms(each);
+      return TourValue(outlook, plan.tour).with_front();
+    };
+    if (briefing_.must_finish || (briefing_.rewards.finish_value > 0 && finishing.seconds > 0 &&
+                                  value(finishing) > value(means)))
+      means = finishing;
+    outlook.terms = plan.prices.terms(means);
   }
 
   /// The best of several short tours, each from a shuffle that is the same in every mission.
@@ -156,13 +183,14 @@ class CachePlanner final : public RockHunter {
     plan.prices.adjust(means, plan.tour, 30, outlook);
     RandomStream random({}, Purpose("cache-planner"));
     const bool is_short = plan.tour.size() <= 2 * nearest_few;
-    float best = outlook.value(plan.tour);
+    float best = TourValue(outlook, plan.tour).with_front();
     RockTour other = plan.tour;
     for (int round = 0; round < 12; ++round) {
       for (std::size_t i = 1; i < other.size(); ++i)
         std::swap(other[i], other[random.index_below(i + 1)]);
       if (!plan.list->is_small) shorten(outlook, other);
-      const float value = is_short ? improve_order(outlook, other) : outlook.value(other);
+      const float value =
+          is_short ? improve_order(outlook, other) : TourValue(outlook, other).with_front();
       if (value > best) plan.tour = other;
       best = std::max(best, value);
     }
@@ -181,8 +209,7 @@ class CachePlanner final : public RockHunter {
       if (is_waiting && move.value < ahead.tour_value() - 1e-4F) break;
       if (is_waiting && (move.kind != RockMove::look || awaits(view, rock))) continue;
       if (move.kind == RockMove::leave) return std::nullopt;
-      if (move.kind == RockMove::step) return Drive(move.to.x, move.to.y);
-      if (move.kind == RockMove::drive) return Drive(ways_->stand(rock).x, ways_->stand(rock).y);
+      if (move.kind == RockMove::drive) return Drive(move.to->position.x, move.to->position.y);
       if (move.kind == RockMove::collect) return fetch(view, rock);
       const std::size_t instrument =
           plan.list->lookers[outlook.terms.looks[move.look_index].looker];

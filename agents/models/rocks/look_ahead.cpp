@@ -21,7 +21,7 @@ RockLookAhead::RockLookAhead(const RoverBriefing& briefing, Shortlist& list, Out
     : briefing_(briefing),
       list_(list),
       outlook_(std::move(outlook)),
-      start_(outlook_.at),
+
       drive_pace_(drive_pace),
       tours_{tour} {
   for (const RockMove& move : list_.is_small ? moves() : std::vector<RockMove>()) {
@@ -32,7 +32,7 @@ RockLookAhead::RockLookAhead(const RoverBriefing& briefing, Shortlist& list, Out
       return 0.0F;
     });
   }
-  for (const RockTour& each : tours_) tails_.push_back(outlook_.tails(each));
+  for (const RockTour& each : tours_) values_.emplace_back(outlook_, each);
 }
 
 std::vector<RockMove> RockLookAhead::moves() {
@@ -44,12 +44,14 @@ std::vector<RockMove> RockLookAhead::moves() {
     if (!outlook_.is_promising(rock)) continue;
     if (briefing_.map.rocks()[list_.rocks[rock]].site == site)
       moves.push_back({RockMove::collect, rock});
-    const bool is_away = list_.seconds(at, list_.here(), rock) > 0;
-    if (is_away && !list_.is_small) moves.push_back({RockMove::drive, rock});
+    const bool is_away = at.to_rocks[rock].seconds > 0;
+    if (is_away && !list_.is_small)
+      moves.push_back({.kind = RockMove::drive,
+                       .to = &list_.at_rocks[rock],
+                       .seconds = at.to_rocks[rock].seconds});
     if (std::ranges::max(outlook_.chances_of(rock)) > nearly_certain) continue;
     for (const auto [index, look] : std::views::enumerate(outlook_.terms.looks)) {
-      if (list_.lead(at, list_.here(), rock, look.looker) > 0 &&
-          (looks++ < most_looks_tried || !is_away))
+      if (list_.lead(at, rock, look.looker) > 0 && (looks++ < most_looks_tried || !is_away))
         moves.push_back({RockMove::look, rock, static_cast<std::size_t>(index)});
     }
   }
@@ -57,59 +59,70 @@ std::vector<RockMove> RockLookAhead::moves() {
   return moves;
 }
 
-void RockLookAhead::add_steps(std::vector<RockMove>& moves) const {
+void RockLookAhead::add_steps(std::vector<RockMove>& moves) {
   const Sites& sites = briefing_.map.sites();
   briefing_.map.router().search().each_step(
       sites.nearest(outlook_.at->position), [&](std::uint32_t site, Ticks time) {
         if (!is_exit(briefing_, site))
-          moves.push_back({.kind = RockMove::step,
-                           .to = sites.position(site),
-                           .seconds = to_seconds(time + briefing_.decision_time)});
+          moves.push_back(
+              {.kind = RockMove::drive,
+               .to = &list_.from(sites.position(site)),
+               .seconds = static_cast<float>(to_seconds(time + briefing_.decision_time))});
       });
 }
 
 template <class Rest>
 float RockLookAhead::try_move(const RockMove& move, const Rest& rest) {
   const Terms& terms = outlook_.terms;
-  const std::size_t here = list_.here();
-  if (move.kind == RockMove::leave) return outlook_.leaving()[here];
-  if (move.kind == RockMove::drive) {
-    return list_.keep(*start_, here, move.rock) * tails_.front().front()[move.rock] -
-           terms.drive_price * list_.seconds(*start_, here, move.rock);
-  }
-  if (move.kind == RockMove::step) {
-    const Vantage* from = std::exchange(outlook_.at, &list_.from(move.to));
-    const double value = briefing_.rewards.discount(move.seconds * drive_pace_) * rest() -
-                         terms.drive_price * move.seconds;
-    outlook_.at = from;
-    return static_cast<float>(value);
-  }
-
+  const Vantage& at = *outlook_.at;
+  if (move.kind == RockMove::leave) return terms.leaving(at);
+  const float steps = move.kind == RockMove::drive     ? terms.steps_for(at, *move.to, move.seconds)
+                      : move.kind == RockMove::collect ? terms.collect.steps
+                                                       : terms.looks[move.look_index].far.steps;
+  const float spent = std::exchange(outlook_.steps_spent, outlook_.steps_spent + steps);
+  const std::uint64_t changed = changed_;
   const std::span<float> chances = outlook_.chances_of(move.rock);
   std::array<float, most_rock_kinds> before{};
   std::ranges::copy(chances, before.begin());
-  const std::uint64_t changed = std::exchange(changed_, changed_ | 1ULL << move.rock);
+
   float value = 0;
-  if (move.kind == RockMove::collect) {
+  if (move.kind == RockMove::drive) {
+    outlook_.at = move.to;
+    value = static_cast<float>(briefing_.rewards.discount(move.seconds * drive_pace_)) * rest() -
+            terms.drive.price * move.seconds;
+  } else if (move.kind == RockMove::collect) {
+    changed_ |= 1ULL << move.rock;
     for (const auto [chance, gain] : std::views::zip(chances, terms.gains))
       value += std::exchange(chance, 0) * gain;
-    value += terms.collect_keep * (terms.is_last_tube ? outlook_.leaving()[here] : rest());
+    value += terms.collect.keep * (terms.is_last_tube ? terms.leaving(at) : rest());
   } else {
-    const Terms::Look& look = terms.looks[move.look_index];
-    const float lead = list_.lead(*outlook_.at, here, move.rock, look.looker);
-    const float stray = (1 - lead) / chances.size();
-    for (std::size_t reported = 0; reported < chances.size(); ++reported) {
-      const float chance = stray + lead * before.at(reported);
-      if (chance <= 0) continue;
-      for (std::size_t k = 0; k < chances.size(); ++k)
-        chances[k] = before.at(k) * (k == reported ? stray + lead : stray) / chance;
-      value += chance * rest();
-    }
-    value = look.far_keep * value - look.far_price;
+    changed_ |= 1ULL << move.rock;
+    value = try_look(move, before, rest);
   }
+
   std::ranges::copy_n(before.begin(), std::ssize(chances), chances.begin());
   changed_ = changed;
+  outlook_.at = &at;
+  outlook_.steps_spent = spent;
   return value;
+}
+
+template <class Rest>
+float RockLookAhead::try_look(const RockMove& move, std::span<const float> before,
+                              const Rest& rest) {
+  const Terms::Look& look = outlook_.terms.looks[move.look_index];
+  const std::span<float> chances = outlook_.chances_of(move.rock);
+  const float lead = list_.lead(*outlook_.at, move.rock, look.looker);
+  const float stray = (1 - lead) / chances.size();
+  float value = 0;
+  for (std::size_t reported = 0; reported < chances.size(); ++reported) {
+    const float chance = stray + lead * before[reported];
+    if (chance <= 0) continue;
+    for (std::size_t k = 0; k < chances.size(); ++k)
+      chances[k] = before[k] * (k == reported ? stray + lead : stray) / chance;
+    value += chance * rest();
+  }
+  return look.far.keep * value - look.far.price;
 }
 
 std::vector<RockMove> RockLookAhead::rank(int depth) {
@@ -133,6 +146,7 @@ std::vector<RockMove> RockLookAhead::ranked_moves() {
 float RockLookAhead::value(int depth) {
   if (!list_.is_small) return best_tour_value();
   std::uint64_t key = mixed(mixed(depth, outlook_.at->position.x), outlook_.at->position.y);
+  key = mixed(key, std::round(outlook_.steps_spent * 0x1p12));
   for (std::uint64_t rocks = changed_; rocks != 0; rocks &= rocks - 1) {
     const int rock = std::countr_zero(rocks);
     for (const float chance : outlook_.chances_of(rock))
@@ -145,15 +159,13 @@ float RockLookAhead::value(int depth) {
   return known_values_[key] = best;
 }
 
-/// What follows the last rock that has changed is worth what it was, unless the rover has moved.
-float RockLookAhead::best_tour_value() const {
+/// What follows the last rock that has changed is worth what it was.
+float RockLookAhead::best_tour_value() {
   float best = -float_infinity;
-  for (const auto& [tour, tails] : std::views::zip(tours_, tails_)) {
+  for (const auto& [tour, values] : std::views::zip(tours_, values_)) {
     std::size_t count = tour.size();
-    while (outlook_.at == start_ && count > 0 && (changed_ >> tour[count - 1] & 1U) == 0) --count;
-    Lanes values = outlook_.at == start_ ? tails[count] : outlook_.leaving();
-    outlook_.put_in_front(std::span(tour).first(count), values);
-    best = std::max(best, values[list_.here()]);
+    while (count > 0 && (changed_ >> tour[count - 1] & 1U) == 0) --count;
+    best = std::max(best, values.with_front(std::span(tour).first(count)));
   }
   return best;
 }

@@ -7,41 +7,37 @@ namespace sortie {
 
 Prices::Prices(const RoverBriefing& briefing, std::size_t lookers)
     : rewards_(&briefing.rewards),
-      must_finish_(briefing.must_finish),
       budget_(to_seconds(briefing.time_budget)),
       unit_(std::max(std::ranges::max(rewards_->values), 1e-300)),
       first_kind_(first_looker + lookers),
-      prices_(first_kind_ + rewards_->kinds.size()) {
-  prices_[time] = floor_of(time);
-}
+      prices_(first_kind_ + rewards_->kinds.size()) {}
 
-/// Time is never quite free, so that a rover with plenty does not wander.
-double Prices::floor_of(std::size_t price) const { return price == time ? 0.02 / budget_ : 0; }
-
+/// Time and looks are never quite free, so that a rover with plenty does not dawdle.
 Terms Prices::terms_at(const Means& means, const std::vector<double>& prices) const {
-  const auto keep = [&](double seconds) { return static_cast<float>(rewards_->discount(seconds)); };
   const auto share = [&](double value) { return std::clamp(value / unit_, -1e6, 1e6); };
-  Terms terms{.gains = {},
-              .collect_keep = keep(means.collect_seconds),
-              .drive_price = static_cast<float>(prices[time] * means.drive_pace),
-              .finish_value = static_cast<float>(
-                  must_finish_ && rewards_->decay == 0 ? 0 : share(rewards_->finish_value)),
-              .must_finish = must_finish_,
+  const double best = share(std::ranges::max(means.worth));
+  const auto cost = [&](double seconds, double price) {
+    const double steps =
+        curve_steps * seconds / std::max(means.seconds * means.share, 1e-9 * budget_);
+    return Terms::Cost{static_cast<float>(steps),
+                       static_cast<float>(price + 0.01 * best * seconds / budget_),
+                       static_cast<float>(rewards_->discount(seconds))};
+  };
+  Terms terms{.drive = cost(means.drive_pace, 0),
+              .keeps_finish = means.keeps_finish,
+              .finish_value = static_cast<float>(share(rewards_->finish_value)),
               .is_last_tube = means.tubes == 1};
-  const double cost = prices[time] * means.collect_seconds + prices[sample] +
-                      (terms.is_last_tube ? 0 : prices[tube]);
+  terms.collect =
+      cost(means.collect_seconds, prices[sample] + (terms.is_last_tube ? 0 : prices[tube]));
   for (std::size_t kind = 0; kind < means.worth.size(); ++kind) {
     const double mark_down = terms.is_last_tube ? 1 : std::exp(-prices[first_kind_ + kind]);
-    terms.gains.push_back(static_cast<float>(share(means.worth[kind]) * mark_down - cost));
+    terms.gains.push_back(
+        static_cast<float>(share(means.worth[kind]) * mark_down - terms.collect.price));
   }
   for (const Means::Look& look : means.looks) {
-    const auto price = [&](double seconds) {
-      return static_cast<float>(prices[time] * seconds + prices[sample] +
-                                prices[first_looker + look.looker] + 1e-4);
-    };
-    const double close = look.seconds + means.reading_delay;
-    const double far = look.seconds + means.reading_delay / 3;
-    terms.looks.push_back({look.looker, price(close), keep(close), price(far), keep(far)});
+    const double price = prices[sample] + prices[first_looker + look.looker] + 1e-4 * best;
+    terms.looks.push_back({look.looker, cost(look.seconds + means.reading_delay, price),
+                           cost(look.seconds + means.reading_delay / 3, price)});
   }
   return terms;
 }
@@ -49,8 +45,7 @@ Terms Prices::terms_at(const Means& means, const std::vector<double>& prices) co
 /// Infinite for what needs no price. The price of a kind is the logarithm of its mark-down.
 std::vector<double> Prices::amounts_left(const Means& means) const {
   std::vector left(prices_.size(), HUGE_VAL);
-  const auto limit = [](double count) { return count < 1e6 ? count : HUGE_VAL; };
-  left[time] = std::max(means.seconds, budget_ * 1e-4);
+  const auto limit = [&](double count) { return count < 1e6 ? count * means.share : HUGE_VAL; };
   left[sample] = limit(means.samples);
   for (const Means::Look& look : means.looks) left[first_looker + look.looker] = limit(look.uses);
   if (means.tubes == 1) return left;
@@ -70,7 +65,8 @@ std::vector<double> Prices::amounts_used(const Means& means, const RockTour& tou
   for (std::size_t i = 0; i < prices.size(); ++i)
     prices[i] = std::max(prices[i] - widths[i] / 2, 0.0);
   const Terms low = outlook.terms = terms_at(means, prices);
-  const double value = outlook.value(tour);
+  TourValue values(outlook, tour);
+  const double value = values.with_front();
   std::vector<double> used(prices.size());
   for (std::size_t i = 0; i < prices.size(); ++i) {
     if (widths[i] == 0) continue;
@@ -80,7 +76,7 @@ std::vector<double> Prices::amounts_used(const Means& means, const RockTour& tou
     const double rise = i < first_kind_
                             ? widths[i]
                             : low.gains[i - first_kind_] - outlook.terms.gains[i - first_kind_];
-    if (rise > 0) used[i] = (value - outlook.value(tour)) / rise;
+    if (rise > 0) used[i] = (value - values.with_front(tour)) / rise;
   }
   return used;
 }
@@ -93,25 +89,22 @@ void Prices::adjust(const Means& means, const RockTour& tour, int rounds, Outloo
     const std::vector<double> left = amounts_left(means);
     std::vector<double> widths(prices_.size());
     for (std::size_t i = 0; i < prices_.size(); ++i) {
-      const double least = i == time ? 0.05 / left[i] : i < first_kind_ ? 0.01 : 0.05;
+      const double least = i < first_kind_ ? 0.01 : 0.05;
       widths[i] = left[i] < HUGE_VAL ? 0.1 * prices_[i] + least : 0;
     }
     const std::vector<double> used = amounts_used(means, tour, widths, outlook);
-    // With time to spare it will meet other rocks, which are taken to be like these.
-    const double share = std::clamp(used[time] / left[time], means.share_listed, 1.0);
     moves = false;
     for (std::size_t i = 0; i < prices_.size(); ++i) {
       if (widths[i] == 0) continue;
-      const double excess = (i == time ? used[i] : used[i] / share) - left[i];
-      if (std::abs(excess) < 0.02 * left[i] || (excess <= 0 && prices_[i] <= floor_of(i))) continue;
+      const double excess = used[i] - left[i];
+      if (std::abs(excess) < 0.02 * left[i] || (excess <= 0 && prices_[i] == 0)) continue;
       const bool turns = steps[i] * excess < 0;
       has_turned[i] = has_turned[i] || turns;
       steps[i] = steps[i] == 0 ? std::copysign(widths[i] / 2, excess)
                                : steps[i] * (turns           ? -0.5
                                              : has_turned[i] ? 1.2
                                                              : 2);
-      prices_[i] =
-          std::max(prices_[i] + steps[i], std::max(floor_of(i), prices_[i] / 4 - widths[i]));
+      prices_[i] = std::max(prices_[i] + steps[i], 0.0);
       moves |= std::abs(steps[i]) > widths[i] / 6;
     }
   }
@@ -119,12 +112,9 @@ void Prices::adjust(const Means& means, const RockTour& tour, int rounds, Outloo
 }
 
 bool Prices::relax() {
-  bool has_fallen = false;
-  for (std::size_t i = 0; i < prices_.size(); ++i) {
-    has_fallen |= prices_[i] > (i == time ? 1e-3 * floor_of(time) : 1e-4);
-    prices_[i] /= 2;
-  }
-  return has_fallen;
+  const bool was_priced = std::ranges::max(prices_) > 1e-4;
+  for (double& price : prices_) price /= 2;
+  return was_priced;
 }
 
 }  // namespace sortie

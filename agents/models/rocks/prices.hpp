@@ -1,6 +1,6 @@
-// Prices for all that a caching rover can run out of. Each is set so that its tour is expected to
-// use just what is left. The worth of a kind is marked down likewise, for the further samples of it
-// that the tour is expected to bring.
+// Prices for the tubes and uses that a caching rover can run out of. Each is set so that its tour
+// is expected to use just what is left. The worth of a kind is marked down likewise, for the
+// further samples of it that the tour is expected to bring.
 #pragma once
 
 #include <vector>
@@ -17,7 +17,8 @@ struct Means {
     double uses;
   };
 
-  double seconds;
+  double seconds;  ///< To spare.
+  bool keeps_finish;
   double tubes;
   double samples;  ///< Of all instruments together.
   double drive_pace;
@@ -25,8 +26,7 @@ struct Means {
   std::vector<Look> looks;
   double reading_delay;
   std::vector<double> worth;
-  /// Of the open rocks, those that are in the shortlist.
-  double share_listed;
+  double share = 1;  ///< Of all of these, what is for the rocks in the shortlist.
 };
 
 class Prices {
@@ -42,16 +42,14 @@ class Prices {
 
  private:
   // Places in the list of prices. Those of lookers follow, and then those of kinds.
-  enum { time, tube, sample, first_looker };
+  enum { tube, sample, first_looker };
 
   Terms terms_at(const Means& means, const std::vector<double>& prices) const;
   std::vector<double> amounts_left(const Means& means) const;
   std::vector<double> amounts_used(const Means& means, const RockTour& tour,
                                    const std::vector<double>& widths, Outlook& outlook) const;
-  double floor_of(std::size_t price) const;
 
   const Rewards* rewards_;
-  bool must_finish_;
   double budget_;
   double unit_ = 0;  ///< Of value.
   std::size_t first_kind_;

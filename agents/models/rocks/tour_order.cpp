@@ -26,14 +26,10 @@ struct Reordering {
 
   /// It takes a stretch to be as long both ways.
   float added_seconds(const Outlook& outlook, const RockTour& tour) const {
-    const Shortlist& list = *outlook.list;
-    const bool ends_at_finish = outlook.terms.must_finish || outlook.terms.finish_value > 0;
     const auto leg = [&](std::size_t from, std::size_t to) {
-      const std::size_t lane = from < tour.size() ? tour[from] : list.here();
-      if (to < tour.size()) return list.seconds(*outlook.at, lane, tour[to]);
-      return ends_at_finish
-                 ? outlook.at->to_finish[lane / floats_per_batch].seconds[lane % floats_per_batch]
-                 : 0;
+      const Vantage& at = from < tour.size() ? outlook.list->at_rocks[tour[from]] : *outlook.at;
+      if (to < tour.size()) return at.to_rocks[tour[to]].seconds;
+      return outlook.terms.keeps_finish ? at.to_finish.seconds : 0;
     };
     const std::size_t before = first > 0 ? first - 1 : tour.size();
     const float ends = leg(before, first) + leg(last, last + 1);
@@ -65,9 +61,9 @@ void try_reorderings(std::size_t reach, const Take& take) {
 
 float mean_leg(const Outlook& outlook, const RockTour& tour) {
   float seconds = 0;
-  std::size_t lane = outlook.list->here();
+  const Vantage* at = outlook.at;
   for (const std::size_t rock : tour)
-    seconds += outlook.list->seconds(*outlook.at, std::exchange(lane, rock), rock);
+    seconds += std::exchange(at, &outlook.list->at_rocks[rock])->to_rocks[rock].seconds;
   return seconds / std::max(tour.size(), 1UZ);
 }
 
@@ -84,21 +80,20 @@ void shorten(const Outlook& outlook, RockTour& tour) {
 
 /// In a long tour, a change that adds much driving is not worth working out.
 float improve_order(const Outlook& outlook, RockTour& tour, std::size_t reach) {
-  const std::size_t here = outlook.list->here();
   const float slack = mean_leg(outlook, tour) * (tour.size() > 15 ? 1.0F : 2.5F);
-  std::vector<Lanes> tails = outlook.tails(tour);
+  TourValue values(outlook, tour);
+  float best = values.with_front();
   RockTour other;
   try_reorderings(std::min(reach, tour.size()), [&](const Reordering& change) {
     if (change.added_seconds(outlook, tour) > (change.first == 0 ? 3 * slack : slack)) return false;
     change.apply(other = tour);
-    Lanes values = tails[change.last + 1];
-    outlook.put_in_front(std::span(other).first(change.last + 1), values);
-    if (values[here] <= tails[0][here] + 1e-5F * (1 + std::abs(values[here]))) return false;
-    tour = other;
-    tails = outlook.tails(tour);
+    const float value = values.with_front(std::span(other).first(change.last + 1));
+    if (value <= best + 1e-4F * std::abs(best) + 1e-6F) return false;
+    best = value;
+    values.reset(tour = other);
     return true;
   });
-  return tails[0][here];
+  return best;
 }
 
 }  // namespace sortie

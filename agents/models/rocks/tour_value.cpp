@@ -1,6 +1,7 @@
 #include "agents/models/rocks/tour_value.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 
 namespace sortie {
@@ -8,123 +9,195 @@ namespace {
 
 constexpr float least_promise = 0.002F;
 constexpr std::size_t most_kinds_for_two_looks = 3;
+constexpr std::size_t most_neighbours = 16;
+constexpr float impossible = -1e12F;
+
+float mean_of(const TimeCurve& curve) {
+  return sum_of(std::ranges::fold_left(curve, FloatBatch{}, std::plus())) / curve_points;
+}
+
+}  // namespace
 
 /// Sums over the kinds, weighted by the chance of each together with the readings so far.
-template <class Number>
-struct Sums {
-  Number chance;
-  Number unseen;  ///< What the rock is worth on arrival, if it is then collected unseen;
-  Number seen;    ///< and if it is looked at first.
+struct KindSums {
+  float chance = 0;
+  float gain = 0;
+  // Of the cases in which a close look would lead to collecting the rock.
+  float chance_if_seen = 0;
+  float gain_if_seen = 0;
+
+  KindSums operator+(KindSums other) const {
+    return {chance + other.chance, gain + other.gain, chance_if_seen + other.chance_if_seen,
+            gain_if_seen + other.gain_if_seen};
+  }
+  KindSums operator*(float factor) const {
+    return {chance * factor, gain * factor, chance_if_seen * factor, gain_if_seen * factor};
+  }
 };
 
-/// One rock of a tour. `Kinds` is 0 unless their number is known when compiling.
-template <std::size_t Kinds>
-class Stage {
+/// One rock of a tour, and what follows once the rover stands at it.
+class TourValue::Stage {
  public:
-  Stage(const Outlook& outlook, std::size_t rock, float passed, float left)
-      : outlook_(outlook), terms_(outlook.terms), rock_(rock) {
-    const float* chances = &outlook.chances[rock * kinds()];
-    const float after = terms_.collect_keep * (terms_.is_last_tube ? left : passed);
-    for (std::size_t k = 0; k < kinds(); ++k) {
-      const float unseen = chances[k] * (terms_.gains[k] + after);
-      by_kind_[k] = {chances[k], unseen, unseen};
-      all_.unseen += unseen;
+  std::size_t rock() const { return rock_; }
+
+  /// `onward` is the value of the rest of the tour, from this rock.
+  void set(const Outlook& outlook, std::size_t rock, const TimeCurve& onward) {
+    const Terms& terms = outlook.terms;
+    rock_ = rock;
+    kinds_ = terms.gains.size();
+    passed_ = CurveTable(onward);
+    const float left = terms.leaving(outlook.list->at_rocks[rock]);
+    collected_ = terms.is_last_tube ? CurveTable(curve_of([&](auto) { return float_batch(left); }))
+                                    : passed_;
+    for (std::size_t k = 0; k < kinds_; ++k) {
+      const float chance = outlook.chances[rock * kinds_ + k];
+      by_kind_[k] = {chance, chance * terms.gains[k]};
     }
-    all_.seen = -float_infinity;
-    for (const Terms::Look& look : terms_.looks) try_close_look(look, passed);
-    all_.seen = 0;
-    for (std::size_t k = 0; k < kinds(); ++k) all_.seen += by_kind_[k].seen;
+    choose_close_look(
+        outlook,
+        mean_of(onward) - terms.collect.keep * mean_of(collected_.after(terms.collect.steps)));
+    all_ = std::reduce(by_kind_.begin(), by_kind_.begin() + kinds_, KindSums());
   }
 
-  void put_in_front(Lanes& values) const {
-    const Shortlist& list = *outlook_.list;
-    const Sums<FloatBatch> prior{float_batch(1), float_batch(all_.unseen), float_batch(all_.seen)};
-    for (std::size_t batch = 0; batch < list.batches; ++batch) {
-      const Vantage::Way& way = outlook_.at->to_rocks[rock_ * list.batches + batch];
-      const Choice choice{values.batches[batch], way.keep, terms_.drive_price * way.seconds};
-      FloatBatch best = choice.value(prior);
-      for (const Terms::Look& look : terms_.looks) {
-        const FloatBatch lead =
-            outlook_.at->leads[(rock_ * list.lookers.size() + look.looker) * list.batches + batch];
-        if (any(lead > 0))
-          best = larger(best, after_look<true>(choice, look, lead, prior, kinds()));
-      }
-      values.batches[batch] = best;
+  /// Turns the value of what follows this rock, from that place, into the value with it in front.
+  [[gnu::flatten]] void put_in_front(const Outlook& outlook, const Vantage& from,
+                                     TimeCurve& rest) const {
+    const Terms& terms = outlook.terms;
+    const Vantage::Way way = from.to_rocks[rock_];
+    const Terms::Cost drive{terms.steps_for(from, outlook.list->at_rocks[rock_], way.seconds),
+                            terms.drive.price * way.seconds, way.keep};
+    if (drive.steps + terms.collect.steps > curve_steps) return;
+    TimeCurve best = choice(terms, rest, drive, 0).value(all_);
+    for (const Terms::Look& look : terms.looks) {
+      const float lead = outlook.list->lead(from, rock_, look.looker);
+      if (lead == 0) continue;
+      const TimeCurve seen = after_looks(terms, CurveTable(rest), drive, look.far, lead);
+      best = curve_of([&](std::size_t i) { return larger(best[i], seen[i]); });
     }
+    rest = best;
   }
 
  private:
-  /// Between skipping the rock and driving there.
+  /// Between skipping the rock, collecting it unseen, and looking at it closely first.
   struct Choice {
-    FloatBatch rest;
-    FloatBatch keep;
-    FloatBatch toll;
+    TimeCurve rest;
+    TimeCurve unseen;
+    TimeCurve seen;
+    TimeCurve taken;  ///< What collecting adds to `seen`.
+    float unseen_keep;
+    float seen_keep;
 
-    FloatBatch value(const Sums<FloatBatch>& sums) const {
-      return larger(sums.chance * rest, keep * larger(sums.unseen, sums.seen) - sums.chance * toll);
+    TimeCurve value(KindSums sums) const {
+      return curve_of([&](std::size_t i) {
+        return larger(sums.chance * rest[i],
+                      larger(sums.chance * unseen[i] + unseen_keep * sums.gain,
+                             sums.chance * seen[i] + sums.chance_if_seen * taken[i] +
+                                 seen_keep * sums.gain_if_seen));
+      });
     }
   };
 
-  std::size_t kinds() const { return Kinds > 0 ? Kinds : terms_.gains.size(); }
-
-  /// It collects on the readings that would lead it to, by what it believes now.
-  void try_close_look(const Terms::Look& look, float passed) {
-    const float lead =
-        outlook_.list->close_leads[rock_ * outlook_.list->lookers.size() + look.looker];
-    const float stray = (1 - lead) / kinds();
-    const auto surplus = [&](const Sums<float>& sums) {
-      return sums.unseen - sums.chance * passed;
+  /// Once `spent` steps have gone on looks. `rest` has allowed for them already.
+  Choice choice(const Terms& terms, const TimeCurve& rest, Terms::Cost drive, float spent) const {
+    const auto if_time_for = [](float steps, std::size_t batch, FloatBatch value) {
+      return steps_to_spare(batch) >= steps ? value : float_batch(impossible);
     };
-    const auto collects_on = [&](std::size_t k) {
-      return stray * surplus(all_) + lead * surplus(by_kind_[k]) > 0;
-    };
-    float by_mistake = 0;
-    float gained = 0;
-    for (std::size_t k = 0; k < kinds(); ++k) {
-      by_mistake += collects_on(k) ? stray : 0;
-      gained += collects_on(k) ? lead * surplus(by_kind_[k]) : 0;
-    }
-    const float base = look.keep * passed - look.price;
-    const float value = base + look.keep * (gained + by_mistake * surplus(all_));
-    if (value <= all_.seen) return;
-    all_.seen = value;
-    for (std::size_t k = 0; k < kinds(); ++k) {
-      const float collected = by_mistake + (collects_on(k) ? lead : 0);
-      by_kind_[k].seen = by_kind_[k].chance * base + look.keep * collected * surplus(by_kind_[k]);
-    }
+    const float arrival = spent + drive.steps;
+    const float unseen_end = arrival + terms.collect.steps;
+    const float seen_end = unseen_end + close_look_.steps;
+    const float seen_keep = drive.keep * close_look_.keep;
+    const TimeCurve unseen = collected_.after(unseen_end);
+    const TimeCurve passed = passed_.after(arrival + close_look_.steps);
+    const TimeCurve taken = collected_.after(seen_end);
+    return {
+        rest,
+        curve_of([&](std::size_t i) {
+          return if_time_for(unseen_end, i,
+                             drive.keep * terms.collect.keep * unseen[i] - drive.price);
+        }),
+        curve_of([&](std::size_t i) {
+          return if_time_for(
+              seen_end, i, seen_keep * passed[i] - (drive.price + drive.keep * close_look_.price));
+        }),
+        curve_of(
+            [&](std::size_t i) { return seen_keep * (terms.collect.keep * taken[i] - passed[i]); }),
+        drive.keep,
+        seen_keep};
   }
 
-  /// `first` is the kind that the first look reported, if this is the second.
-  template <bool IsFirst>
-  FloatBatch after_look(const Choice& choice, const Terms::Look& look, FloatBatch lead,
-                        const Sums<FloatBatch>& before, std::size_t first) const {
-    const FloatBatch stray = (1 - lead) * (1.0F / kinds());
-    const Sums<FloatBatch> spread{stray * before.chance, stray * before.unseen,
-                                  stray * before.seen};
-    FloatBatch sum{};
-    for (std::size_t k = 0; k < kinds(); ++k) {
-      const FloatBatch own = IsFirst ? lead : lead * (k == first ? stray + lead : stray);
-      const Sums<FloatBatch> now{spread.chance + own * by_kind_[k].chance,
-                                 spread.unseen + own * by_kind_[k].unseen,
-                                 spread.seen + own * by_kind_[k].seen};
-      FloatBatch best = choice.value(now);
-      if constexpr (IsFirst) {
-        if (kinds() <= most_kinds_for_two_looks)
-          best = larger(best, after_look<false>(choice, look, lead, now, k));
+  /// One look from afar, and perhaps a second.
+  TimeCurve after_looks(const Terms& terms, const CurveTable& rest, Terms::Cost drive,
+                        Terms::Cost look, float lead) const {
+    const float stray = (1 - lead) / kinds_;
+    const auto over_readings = [&](KindSums before, const auto& value_on) {
+      TimeCurve sum{};
+      for (std::size_t k = 0; k < kinds_; ++k) {
+        const TimeCurve value = value_on(k);
+        sum = curve_of([&](std::size_t i) { return sum[i] + value[i]; });
       }
-      sum += best;
-    }
-    return look.far_keep * sum - look.far_price * before.chance;
+      return curve_of(
+          [&](std::size_t i) { return look.keep * sum[i] - look.price * before.chance; });
+    };
+    const Choice once = choice(terms, rest.after(look.steps), drive, look.steps);
+    const auto sums_on = [&](std::size_t k) { return all_ * stray + by_kind_[k] * lead; };
+    if (kinds_ > most_kinds_for_two_looks)
+      return over_readings(all_, [&](std::size_t k) { return once.value(sums_on(k)); });
+
+    const Choice twice = choice(terms, rest.after(2 * look.steps), drive, 2 * look.steps);
+    return over_readings(all_, [&](std::size_t first) {
+      const KindSums sums = sums_on(first);
+      const TimeCurve now = once.value(sums);
+      const TimeCurve again = over_readings(sums, [&](std::size_t k) {
+        return twice.value(sums * stray +
+                           by_kind_[k] * (lead * (k == first ? stray + lead : stray)));
+      });
+      return curve_of([&](std::size_t i) { return larger(now[i], again[i]); });
+    });
   }
 
-  const Outlook& outlook_;
-  const Terms& terms_;
-  std::size_t rock_;
-  std::array<Sums<float>, (Kinds > 0 ? Kinds : most_rock_kinds)> by_kind_;
-  Sums<float> all_{1, 0, 0};
-};
+  /// The best instrument, and the readings on which to collect, by what it believes now. `loss` is
+  /// what collecting usually takes from the rest of the tour.
+  void choose_close_look(const Outlook& outlook, float loss) {
+    const auto surplus = [&](KindSums sums) { return sums.gain - sums.chance * loss; };
+    const float whole =
+        surplus(std::reduce(by_kind_.begin(), by_kind_.begin() + kinds_, KindSums()));
+    const float passed = mean_of(passed_.after(0));
+    float best = impossible;
+    close_look_ = {2 * curve_steps, 0, 0};
+    for (const Terms::Look& look : outlook.terms.looks) {
+      const float lead = outlook.list->lead(outlook.list->at_rocks[rock_], rock_, look.looker);
+      const float stray = (1 - lead) / kinds_;
+      const auto surplus_on = [&](std::size_t k) {
+        return stray * whole + lead * surplus(by_kind_[k]);
+      };
+      float by_mistake = 0;
+      float gained = 0;
+      for (std::size_t k = 0; k < kinds_; ++k) {
+        by_mistake += surplus_on(k) > 0 ? stray : 0;
+        gained += std::max(surplus_on(k), 0.0F);
+      }
+      const float later =
+          outlook.terms.looks.size() > 1 ? mean_of(passed_.after(look.close.steps)) : passed;
+      const float value = look.close.keep * (gained + later) - look.close.price;
+      if (value <= best) continue;
+      best = value;
+      close_look_ = look.close;
+      for (std::size_t k = 0; k < kinds_; ++k) {
+        const float taken = by_mistake + (surplus_on(k) > 0 ? lead : 0);
+        by_kind_[k].chance_if_seen = taken * by_kind_[k].chance;
+        by_kind_[k].gain_if_seen = taken * by_kind_[k].gain;
+      }
+    }
+  }
 
-}  // namespace
+  std::size_t rock_ = 0;
+  std::size_t kinds_ = 0;
+  CurveTable passed_;
+  CurveTable collected_;
+  Terms::Cost close_look_{};
+  KindSums all_;
+  std::array<KindSums, most_rock_kinds> by_kind_;
+};
 
 bool Outlook::is_promising(std::size_t rock) const {
   const std::size_t kinds = terms.gains.size();
@@ -134,38 +207,62 @@ bool Outlook::is_promising(std::size_t rock) const {
   return promise > least_promise * std::ranges::max(terms.gains) && promise > 0;
 }
 
-Lanes Outlook::leaving() const {
-  Lanes values{};
-  for (const auto& [batch, way] : std::views::zip(values.batches, at->to_finish)) {
-    batch = terms.finish_value * way.keep - terms.drive_price * way.seconds;
-    if (!terms.must_finish) batch = larger(batch, FloatBatch{});
-  }
-  return values;
-}
-
-void Outlook::put_in_front(std::span<const std::uint8_t> rocks, Lanes& values) const {
-  const Lanes left = terms.is_last_tube ? leaving() : Lanes();
-  for (const std::size_t rock : std::views::reverse(rocks)) {
-    if (!is_promising(rock)) continue;
-    if (terms.gains.size() == 2) {
-      Stage<2>(*this, rock, values[rock], left[rock]).put_in_front(values);
-    } else {
-      Stage<0>(*this, rock, values[rock], left[rock]).put_in_front(values);
-    }
+void Outlook::find_neighbours(const RockTour& tour) {
+  neighbours.assign(list->rocks.size(), 0);
+  RockTour others = tour;
+  const std::size_t count = std::min(tour.size(), most_neighbours);
+  for (const std::size_t rock : tour) {
+    std::ranges::nth_element(others, others.begin() + count, {}, [&](std::size_t other) {
+      return std::pair(list->at_rocks[rock].to_rocks[other].seconds, other);
+    });
+    for (const std::size_t other : std::span(others).first(count))
+      neighbours[rock] |= 1ULL << other;
   }
 }
 
-std::vector<Lanes> Outlook::tails(const RockTour& tour) const {
-  std::vector tails(tour.size() + 1, leaving());
-  for (std::size_t place = tour.size(); place-- > 0;)
-    put_in_front({&tour[place], 1}, tails[place] = tails[place + 1]);
-  return tails;
+TourValue::TourValue(const Outlook& outlook, const RockTour& tour) : outlook_(outlook) {
+  reset(tour);
+}
+TourValue::TourValue(TourValue&& other) noexcept = default;
+TourValue::~TourValue() = default;
+
+void TourValue::reset(const RockTour& tour) {
+  order_.resize(tour.size());
+  work_out(tour, stages_);
 }
 
-float Outlook::value(const RockTour& tour) const {
-  Lanes values = leaving();
-  put_in_front(tour, values);
-  return values[list->here()];
+void TourValue::work_out(std::span<const std::uint8_t> rocks, std::vector<Stage>& store) {
+  store.resize(std::max(store.size(), rocks.size()));
+  for (std::size_t place = rocks.size(); place-- > 0;) {
+    const std::size_t rock = rocks[place];
+    order_[place] = outlook_.is_promising(rock) ? &store[place] : nullptr;
+    if (order_[place] == nullptr) continue;
+    store[place].set(
+        outlook_, rock,
+        value_from(outlook_.list->at_rocks[rock], place + 1, outlook_.neighbours[rock]));
+  }
+}
+
+/// The next few rocks are always within reach.
+TimeCurve TourValue::value_from(const Vantage& at, std::size_t place,
+                                std::uint64_t within_reach) const {
+  TimeCurve value = curve_of([&](auto) { return float_batch(outlook_.terms.leaving(at)); });
+  for (std::size_t later = order_.size(); later-- > place;) {
+    const Stage* stage = order_[later];
+    if (stage != nullptr && (later < place + 3 || (within_reach >> stage->rock() & 1U) != 0))
+      stage->put_in_front(outlook_, at, value);
+  }
+  return value;
+}
+
+float TourValue::with_front(std::span<const std::uint8_t> front) {
+  std::array<const Stage*, most_shortlisted> replaced;
+  std::ranges::copy_n(order_.begin(), std::ssize(front), replaced.begin());
+  work_out(front, tried_);
+  const float value =
+      CurveTable(value_from(*outlook_.at, 0, ~0ULL)).last_after(outlook_.steps_spent);
+  std::ranges::copy_n(replaced.begin(), std::ssize(front), order_.begin());
+  return value;
 }
 
 }  // namespace sortie
