@@ -34,7 +34,7 @@ class CachePlanner final : public RockHunter {
     std::shared_ptr<Shortlist> list;
     RockTour tour;
     Prices prices;
-    std::size_t reordered_at = 0;  ///< The tour's length when all of it was last mended.
+    std::size_t mends = 0;
     std::optional<Action> action = {};
   };
   /// By a hash of all that went before. Missions that have gone alike so far choose alike.
@@ -69,11 +69,14 @@ class CachePlanner final : public RockHunter {
     outlook.find_neighbours(plan.tour);
     weigh_finish(view, plan, means, outlook);
     if (is_new) order_anew(means, plan, outlook);
-    plan.prices.adjust(means, plan.tour, 3, outlook);
-    const bool is_stale = plan.tour.size() + 4 <= plan.reordered_at;
-    if (is_stale) plan.reordered_at = plan.tour.size();
-    improve_order(outlook, plan.tour,
-                  is_stale || plan.list->is_small ? most_shortlisted : nearest_few);
+    if (!plan.list->is_small) {  // A look commits it to nothing, so the plan can wait.
+      const std::optional<Action> action = best_action(view, plan, outlook, pace);
+      const auto* measure = action ? std::get_if<Measure>(&*action) : nullptr;
+      if (measure != nullptr && !briefing_.instruments[measure->instrument].collects) return action;
+    }
+    plan.prices.adjust(means, plan.tour, 4, outlook);
+    const bool is_stale = plan.list->is_small || ++plan.mends % 6 == 0;
+    improve_order(outlook, plan.tour, is_stale ? most_shortlisted : nearest_few);
 
     // What is left over when it leaves is worth nothing, whatever its price was.
     std::optional<Action> action = best_action(view, plan, outlook, pace);
@@ -123,14 +126,13 @@ class CachePlanner final : public RockHunter {
     RockTour tour(list->rocks.size());
     std::ranges::iota(tour, 0);
     return plan_.emplace(list, tour,
-                         plan_ ? Prices(plan_->prices) : Prices(briefing_, list->lookers.size()),
-                         tour.size());
+                         plan_ ? Prices(plan_->prices) : Prices(briefing_, list->lookers.size()));
   }
 
   Means means_of(const RoverView& view, const Plan& plan, Forecast::Pace pace,
                  std::size_t wanted) const {
     const auto seconds_of = [&](std::size_t i) {
-      return to_seconds(briefing_.instruments[i].cost) * pace.measuring;
+      return pace.seconds_of(briefing_.instruments[i]);
     };
     double tubes = 0;
     for (const auto [each, uses] : std::views::zip(briefing_.instruments, view.uses_left))

@@ -120,7 +120,8 @@ std::array<double, 5> Forecast::state() const {
           variance_};
 }
 
-/// What the battery adds to the time is put down to each activity by the power that it draws.
+/// What the battery adds to the time is put down to each activity by the power that it draws. The
+/// more it adds, the more of the nights are also put down to power, since charging fills them.
 Forecast::Pace Forecast::pace(Ticks leg, std::span<const Instrument* const> instruments,
                               Ticks until) const {
   constexpr int most_rounds = 1000;
@@ -143,13 +144,15 @@ Forecast::Pace Forecast::pace(Ticks leg, std::span<const Instrument* const> inst
     }
     return to_seconds(ahead.time() - clock()) / most_rounds;
   };
-  const double unpowered = std::max(round_time(true), work);
-  Pace pace{unpowered / work, unpowered / work};
-  if (energy == 0) return pace;
-  const double per_joule = std::max(round_time(false) - unpowered, 0.0) / energy;
-  pace.driving += per_joule * plan_->work.drive_watts;
-  if (work > to_seconds(leg))
-    pace.measuring += per_joule * (energy - driving_energy) / (work - to_seconds(leg));
+  const double in_light = std::max(round_time(true), work);
+  const double whole = energy == 0 ? in_light : std::max(round_time(false), in_light);
+  const double for_time = in_light * std::max(in_light / whole, work / in_light / 2);
+  Pace pace{.unpowered = for_time / work,
+            .per_watt = energy == 0 ? 0 : (whole - for_time) / energy};
+  pace.driving = pace.unpowered + pace.per_watt * plan_->work.drive_watts;
+  const double measuring = work - to_seconds(leg);
+  pace.measuring =
+      pace.unpowered + (measuring > 0 ? pace.per_watt * (energy - driving_energy) / measuring : 0);
   return pace;
 }
 

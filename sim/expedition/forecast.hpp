@@ -19,6 +19,13 @@ class Forecast {
   struct Pace {
     double driving = 1;
     double measuring = 1;
+    // The same for one instrument.
+    double unpowered = 1;
+    double per_watt = 0;
+
+    double seconds_of(const Instrument& instrument) const {
+      return to_seconds(instrument.cost) * (unpowered + per_watt * instrument.power);
+    }
   };
 
   /// From the battery's time on. The plan must outlive it.

@@ -9,7 +9,7 @@
 namespace sortie {
 namespace {
 
-constexpr std::size_t most_looks_tried = 24;
+constexpr std::size_t most_looks_tried = 12;
 /// Moves that seem further than this behind the best are not followed up.
 constexpr float close_behind = 0.035F;
 constexpr float nearly_certain = 0.995F;
@@ -39,7 +39,7 @@ std::vector<RockMove> RockLookAhead::moves() {
   const Vantage& at = *outlook_.at;
   const std::uint32_t site = briefing_.map.sites().nearest(at.position);
   std::vector<RockMove> moves{{RockMove::leave}};
-  std::size_t looks = 0;
+  std::vector<RockMove> looks;
   for (const std::size_t rock : tours_.front()) {
     if (!outlook_.is_promising(rock)) continue;
     if (briefing_.map.rocks()[list_.rocks[rock]].site == site)
@@ -51,10 +51,20 @@ std::vector<RockMove> RockLookAhead::moves() {
                        .seconds = at.to_rocks[rock].seconds});
     if (std::ranges::max(outlook_.chances_of(rock)) > nearly_certain) continue;
     for (const auto [index, look] : std::views::enumerate(outlook_.terms.looks)) {
-      if (list_.lead(at, rock, look.looker) > 0 && (looks++ < most_looks_tried || !is_away))
-        moves.push_back({RockMove::look, rock, static_cast<std::size_t>(index)});
+      if (const float lead = list_.lead(at, rock, look.looker); lead > 0)
+        looks.push_back({.kind = RockMove::look,
+                         .rock = rock,
+                         .look_index = static_cast<std::size_t>(index),
+                         .value = lead});
     }
   }
+  // The first in the tour, and of the others the clearest.
+  if (!list_.is_small && looks.size() > most_looks_tried) {
+    std::ranges::stable_sort(std::views::drop(looks, most_looks_tried / 2), std::greater(),
+                             &RockMove::value);
+    looks.resize(most_looks_tried);
+  }
+  moves.append_range(looks);
   if (list_.is_small) add_steps(moves);
   return moves;
 }

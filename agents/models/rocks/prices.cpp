@@ -4,15 +4,29 @@
 #include <cmath>
 
 namespace sortie {
+namespace {
+
+/// A tour shows no use for time beyond its own needs, though there always is some. So all of the
+/// mission's time is worth a small share of what its tubes could hold, unless a discount
+/// gives it a price already.
+double time_price_of(const RoverBriefing& briefing) {
+  double tubes = 0;
+  for (const Instrument& each : briefing.instruments) tubes += each.collects ? each.uses : 0;
+  tubes = std::min<double>(tubes, briefing.map.rocks().size());
+  return (briefing.rewards.decay > 0 ? 0.01 : 0.08 * tubes) / to_seconds(briefing.time_budget);
+}
+
+}  // namespace
 
 Prices::Prices(const RoverBriefing& briefing, std::size_t lookers)
     : rewards_(&briefing.rewards),
       budget_(to_seconds(briefing.time_budget)),
+      time_price_(time_price_of(briefing)),
       unit_(std::max(std::ranges::max(rewards_->values), 1e-300)),
       first_kind_(first_looker + lookers),
       prices_(first_kind_ + rewards_->kinds.size()) {}
 
-/// Time and looks are never quite free, so that a rover with plenty does not dawdle.
+/// A look is never quite free, so that one which changes nothing is not taken.
 Terms Prices::terms_at(const Means& means, const std::vector<double>& prices) const {
   const auto share = [&](double value) { return std::clamp(value / unit_, -1e6, 1e6); };
   const double best = share(std::ranges::max(means.worth));
@@ -20,7 +34,7 @@ Terms Prices::terms_at(const Means& means, const std::vector<double>& prices) co
     const double steps =
         curve_steps * seconds / std::max(means.seconds * means.share, 1e-9 * budget_);
     return Terms::Cost{static_cast<float>(steps),
-                       static_cast<float>(price + 0.01 * best * seconds / budget_),
+                       static_cast<float>(price + time_price_ * best * seconds),
                        static_cast<float>(rewards_->discount(seconds))};
   };
   Terms terms{.drive = cost(means.drive_pace, 0),
@@ -42,7 +56,8 @@ Terms Prices::terms_at(const Means& means, const std::vector<double>& prices) co
   return terms;
 }
 
-/// Infinite for what needs no price. The price of a kind is the logarithm of its mark-down.
+/// Infinite for what needs no price. The price of a kind is the logarithm of its mark-down,
+/// which is that of the middle one of its further samples.
 std::vector<double> Prices::amounts_left(const Means& means) const {
   std::vector left(prices_.size(), HUGE_VAL);
   const auto limit = [&](double count) { return count < 1e6 ? count * means.share : HUGE_VAL; };
@@ -52,7 +67,7 @@ std::vector<double> Prices::amounts_left(const Means& means) const {
   left[tube] = limit(means.tubes);
   for (std::size_t kind = 0; rewards_->repeat_value < 1 && kind < means.worth.size(); ++kind) {
     if (means.worth[kind] > 1e-4 * unit_)
-      left[first_kind_ + kind] = prices_[first_kind_ + kind] / (1 - rewards_->repeat_value);
+      left[first_kind_ + kind] = 2 * prices_[first_kind_ + kind] / (1 - rewards_->repeat_value);
   }
   return left;
 }
@@ -112,7 +127,8 @@ void Prices::adjust(const Means& means, const RockTour& tour, int rounds, Outloo
 }
 
 bool Prices::relax() {
-  const bool was_priced = std::ranges::max(prices_) > 1e-4;
+  const bool was_priced = std::max(std::ranges::max(prices_), time_price_ * budget_) > 1e-4;
+  time_price_ /= 2;
   for (double& price : prices_) price /= 2;
   return was_priced;
 }

@@ -51,7 +51,8 @@ class Prices {
 
   const Rewards* rewards_;
   double budget_;
-  double unit_ = 0;  ///< Of value.
+  double time_price_;  ///< Of a second, as a share of the best sample.
+  double unit_ = 0;    ///< Of value.
   std::size_t first_kind_;
   std::vector<double> prices_;
 };

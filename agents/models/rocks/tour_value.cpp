@@ -8,8 +8,9 @@ namespace sortie {
 namespace {
 
 constexpr float least_promise = 0.002F;
+constexpr float least_lead = 0.15F;
 constexpr std::size_t most_kinds_for_two_looks = 3;
-constexpr std::size_t most_neighbours = 16;
+constexpr std::size_t most_neighbours = 12;
 constexpr float impossible = -1e12F;
 
 float mean_of(const TimeCurve& curve) {
@@ -70,8 +71,9 @@ class TourValue::Stage {
     TimeCurve best = choice(terms, rest, drive, 0).value(all_);
     for (const Terms::Look& look : terms.looks) {
       const float lead = outlook.list->lead(from, rock_, look.looker);
-      if (lead == 0) continue;
-      const TimeCurve seen = after_looks(terms, CurveTable(rest), drive, look.far, lead);
+      if (lead < least_lead) continue;
+      const TimeCurve seen = after_looks(terms, CurveTable(rest), drive, look.far, lead,
+                                         outlook.list->is_small || &from == outlook.at);
       best = curve_of([&](std::size_t i) { return larger(best[i], seen[i]); });
     }
     rest = best;
@@ -127,7 +129,7 @@ class TourValue::Stage {
 
   /// One look from afar, and perhaps a second.
   TimeCurve after_looks(const Terms& terms, const CurveTable& rest, Terms::Cost drive,
-                        Terms::Cost look, float lead) const {
+                        Terms::Cost look, float lead, bool may_repeat) const {
     const float stray = (1 - lead) / kinds_;
     const auto over_readings = [&](KindSums before, const auto& value_on) {
       TimeCurve sum{};
@@ -140,7 +142,7 @@ class TourValue::Stage {
     };
     const Choice once = choice(terms, rest.after(look.steps), drive, look.steps);
     const auto sums_on = [&](std::size_t k) { return all_ * stray + by_kind_[k] * lead; };
-    if (kinds_ > most_kinds_for_two_looks)
+    if (!may_repeat || kinds_ > most_kinds_for_two_looks)
       return over_readings(all_, [&](std::size_t k) { return once.value(sums_on(k)); });
 
     const Choice twice = choice(terms, rest.after(2 * look.steps), drive, 2 * look.steps);

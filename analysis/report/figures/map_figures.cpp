@@ -104,7 +104,7 @@ class RouteFigure {
     if (stride_ > 1)
       figure_.caption += fmt::format(" As few as one sample in {} is drawn.", stride_);
     add_legend();
-    frame_.arrange(figure_);
+    frame_.arrange(figure_, preview_["rocks"].is_null() ? 0 : 2);
     for (Panel& panel : figure_.panels) frame_.add_scale_bar(panel, figure_);
     return std::move(figure_);
   }
