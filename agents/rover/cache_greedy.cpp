@@ -20,8 +20,7 @@ class CacheGreedy final : public RockHunter {
   };
 
   std::optional<Action> choose(const RoverView& view) override {
-    if (std::ranges::any_of(open_, [&](auto rock) { return awaits(view, rock); }))
-      return await_readings(view);
+    if (std::ranges::any_of(open_, [&](auto rock) { return awaits(view, rock); })) return Wait(0);
     std::vector<Course> courses = all_courses(view);
     std::erase_if(courses, [](const Course& course) { return course.rate <= 0; });
     std::ranges::stable_sort(courses, std::greater(), &Course::rate);

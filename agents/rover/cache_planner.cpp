@@ -202,7 +202,7 @@ class CachePlanner final : public RockHunter {
 
   /// On Earth, once a look is pending, it adds those that lose nothing and then waits for them all.
   std::optional<Action> best_action(const RoverView& view, const Plan& plan, const Outlook& outlook,
-                                    Forecast::Pace pace) {
+                                    Forecast::Pace pace) const {
     RockLookAhead ahead(briefing_, *plan.list, outlook, plan.tour, pace.driving);
     const bool is_waiting =
         std::ranges::any_of(open_, [&](auto rock) { return awaits(view, rock); });
@@ -217,7 +217,7 @@ class CachePlanner final : public RockHunter {
           plan.list->lookers[outlook.terms.looks[move.look_index].looker];
       if (has_time_for(view, rock, instrument)) return Measure(instrument, rock);
     }
-    return await_readings(view);
+    return Wait(0);
   }
 
   std::shared_ptr<Decided> decided_;

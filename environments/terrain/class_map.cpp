@@ -58,11 +58,8 @@ std::vector<double> values_of(GridFile& grid, std::size_t band) {
 /// By cell: 1, 0 or NaN.
 std::vector<double> outcomes_of(GridFile& grid, const TerrainOptions& options) {
   const std::vector<std::string> names = grid.band_names("band_");
-  if (!options.outcome) {
-    if (names.size() == 1)
-      throw InputError(fmt::format("it has no band of outcomes. {}", rates_advice));
+  if (!options.outcome)
     return values_of(grid, grid.find_band(options.outcome_column, "outcome_column"));
-  }
   Condition condition(*options.outcome, names);
   std::map<std::size_t, std::vector<double>> bands;
   for (const std::size_t band : condition.channels()) bands[band] = values_of(grid, band);
@@ -78,8 +75,8 @@ std::vector<double> outcomes_of(GridFile& grid, const TerrainOptions& options) {
 void read_grid(GridFile& grid, const TerrainOptions& options, ClassMap& map) {
   make_room(map, lay_out(grid));
   map.notes = grid.notes;
-  map.has_outcomes =
-      !options.success && (options.layers.empty() || options.outcome || grid.bands.size() > 1);
+  map.has_outcomes = !options.success && (options.outcome || grid.bands.size() > 1);
+  map.lacks_outcomes = fmt::format("it has no band of outcomes. {}", rates_advice);
 
   const std::size_t band =
       grid.bands.size() == 1 ? 0 : grid.find_band(options.class_column, "class_column");
@@ -111,8 +108,7 @@ std::optional<Table> as_table(const DelimitedText& text, const TerrainOptions& o
         text, {options.x_column, options.y_column, options.class_column, options.outcome_column});
   } catch (const InputError&) {
     DelimitedText first = text;
-    const bool needs_outcomes = !options.success && options.layers.empty();
-    if (needs_outcomes || !first.next() || !first.try_number(0)) throw;
+    if (!first.next() || !first.try_number(0)) throw;
     return std::nullopt;
   }
 }
@@ -122,13 +118,10 @@ void read_table(Table& table, const TerrainOptions& options, const Section& sect
   const std::size_t x = at_key(section["x_column"], [&] { return table.column(options.x_column); });
   const std::size_t y = at_key(section["y_column"], [&] { return table.column(options.y_column); });
   const bool has_outcomes = options.outcome || table.find(options.outcome_column);
-  if (!options.success && !has_outcomes && options.layers.empty() &&
-      table.find(options.class_column)) {
-    section["outcome_column"].fail(fmt::format(
-        "{}: no column is named {}. {}\n  {}", table.text().name(), shown(options.outcome_column),
-        suggestion(options.outcome_column, table.headings()), rates_advice));
-  }
-  map.has_outcomes = !options.success && (has_outcomes || options.layers.empty());
+  map.has_outcomes = !options.success && has_outcomes;
+  map.lacks_outcomes = fmt::format(
+      "{}: no column is named {}. {}\n  {}", table.text().name(), shown(options.outcome_column),
+      suggestion(options.outcome_column, table.headings()), rates_advice);
   SiteRows rows(table, options, section, map.has_outcomes);
   at_key(section["file"], [&] { read_rows(table, rows, x, y, map); });
   std::vector<std::size_t> others = options.layer_columns(options.file.value_or(""), table);
@@ -144,6 +137,7 @@ ClassMap ClassMap::at(const SiteSources& sources) const {
                 gather<std::uint16_t>(labels, sources, Terrain::unmapped),
                 gather(outcomes, sources, false),
                 has_outcomes,
+                lacks_outcomes,
                 {},
                 {},
                 notes};

@@ -13,6 +13,7 @@ struct ClassMap {
   std::vector<std::uint16_t> labels;  ///< By site; `Terrain::unmapped` in holes.
   std::vector<bool> outcomes;         ///< Likewise, if it `has_outcomes`.
   bool has_outcomes = false;
+  std::string lacks_outcomes;      ///< Otherwise, what to tell a user who needs them.
   std::vector<std::size_t> cells;  ///< How many each class has.
   std::vector<std::size_t> successes;
   std::vector<std::string> notes;
@@ -23,8 +24,8 @@ struct ClassMap {
   void count();
 };
 
-/// A cell with no row, or with no class or outcome, is a hole. Where the scenario has layers, the
-/// file needs no outcomes. Fails through the keys of `section`.
+/// A cell with no row, or with no class or outcome, is a hole. The file needs no outcomes.
+/// Fails through the keys of `section`.
 ClassMap read_class_map(Decoded data, const TerrainOptions& options, const Section& section);
 
 }  // namespace sortie

@@ -71,6 +71,7 @@ class TerrainMap final : public TerrainEnvironment {
   void set_classes(const Section& table) {
     is_recorded = files_.classes && files_.classes->has_outcomes;
     has_outcomes = is_recorded || options_.success;
+    if (files_.classes) lacks_outcomes = files_.classes->lacks_outcomes;
     classes_known = options_.classes_known;
     if (files_.classes) {
       classes = files_.classes->classes;

@@ -159,6 +159,11 @@ void InstrumentOptions::declare(Declarations& options) {
 void read_instruments(Settings& settings, ExpeditionPlan& plan) {
   const auto mission = settings.options<ExpeditionMission>("mission");
   const Section tables = settings.section("instruments");
+  if (!plan.map->has_outcomes && plan.map->layers.empty() && plan.rocks.size() == 0) {
+    const Section map = settings.section("environment");
+    if (!plan.map->lacks_outcomes.empty()) map["outcome_column"].fail(plan.map->lacks_outcomes);
+    map.fail("there is nothing to measure. Give a layer, `file`, `success` or [rocks]");
+  }
   plan.names_instruments = !tables.value().is_null();
   if (plan.names_instruments) {
     if (!tables.value().is<Value::Table>() || tables.value().table().empty() ||
@@ -169,9 +174,6 @@ void read_instruments(Settings& settings, ExpeditionPlan& plan) {
       plan.instruments.push_back(read_instrument(name, tables[name], *mission, plan));
   } else {
     if (!plan.map->has_outcomes && plan.rocks.size() == 0) {
-      if (plan.map->layers.empty())
-        settings.section("environment")
-            .fail("there is nothing to measure. Give a layer, `file`, `success` or [rocks]");
       tables.fail(
           "the map has layers and no outcomes, so give a table such as [instruments.spectrometer], "
           "with the layer that it `reads` and its `cost`");

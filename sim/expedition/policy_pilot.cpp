@@ -16,17 +16,18 @@ namespace {
 constexpr std::int64_t most_timeless_actions = 1000;
 constexpr std::int64_t most_actions = 100'000'000;
 
-/// The mean of a few rounds of a plan, a request and its answer.
+/// From the end of one plan to the arrival of the next, over a few rounds.
 Ticks planning_cycle(const ExpeditionPlan& plan) {
   if (plan.mode != OperatingMode::ground) return Ticks(0);
-  Ticks time{0};
+  Ticks waited{0};
   std::int64_t rounds = 0;
-  for (; rounds < 16 && time < plan.deadline; ++rounds) {
-    const Ticks asked = std::min(plan.relay->passes.from(time + Ticks(1)).start, plan.deadline);
-    time = std::min(plan.answer_time(asked, plan.planning_delay.mean), plan.deadline) +
-           plan.plan_length / 4;
+  for (Ticks time{0}; rounds < 16 && time < plan.deadline; ++rounds) {
+    const Ticks asked = std::min(plan.relay->passes.from(time).start, plan.deadline);
+    const Ticks heard = std::min(plan.answer_time(asked, plan.planning_delay.mean), plan.deadline);
+    waited += heard - time;
+    time = heard + plan.plan_length / 4;
   }
-  return time / rounds;
+  return waited / rounds;
 }
 
 }  // namespace

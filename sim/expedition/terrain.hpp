@@ -108,7 +108,8 @@ class TerrainEnvironment : public Environment {
   std::vector<Line> lines;           ///< Of the rows that have a mapped cell, in order.
   Variation varies;
   bool has_outcomes = false;
-  bool is_recorded = false;  ///< Its outcomes are a file's.
+  std::string lacks_outcomes;  ///< Otherwise, why its file of classes has none.
+  bool is_recorded = false;    ///< Its outcomes are a file's.
   bool has_elevation = false;
   bool classes_known = false;
   bool elevation_trend = false;  ///< The estimator's trend follows the elevation too.

@@ -69,6 +69,9 @@ Action RockHunter::act(const RoverView& view) {
     return shuns_finish && view.time_left > Ticks(0) ? Action(Wait(to_seconds(view.time_left)))
                                                      : Stop();
   }
+  // Where a new plan comes at once, and without the readings, it lets some time pass.
+  if (std::holds_alternative<Wait>(*action) && std::exchange(last_wait_, view.time) == view.time)
+    return Wait(to_seconds(briefing_.time_budget) / 1000);
   const auto* measure = std::get_if<Measure>(&*action);
   if (measure != nullptr && measure->rock && briefing_.instruments[measure->instrument].collects)
     note_collected(*measure->rock);
@@ -138,13 +141,6 @@ bool RockHunter::awaits(const RoverView& view, std::uint32_t rock) const {
   return std::ranges::any_of(view.pending, [&](const RoverView::Pending& each) {
     return each.rock == rock && !briefing_.instruments[each.instrument].collects;
   });
-}
-
-/// Where a new plan comes at once and without them, it lets some time pass.
-Action RockHunter::await_readings(const RoverView& view) {
-  return Wait(std::exchange(last_wait_, view.time) == view.time
-                  ? to_seconds(briefing_.time_budget) / 1000
-                  : 0);
 }
 
 bool RockHunter::has_time_for(const RoverView& view, std::uint32_t rock,

@@ -43,7 +43,6 @@ class RockHunter : public RoverPolicy {
   std::vector<std::size_t> lookers(const RoverView& view) const;
   /// On Earth: whether a look at it has been planned, and its reading has yet to arrive.
   bool awaits(const RoverView& view, std::uint32_t rock) const;
-  Action await_readings(const RoverView& view);
 
   /// Whether there is time for the look, if there is one, and then to fetch the rock and to reach a
   /// finish that matters more.

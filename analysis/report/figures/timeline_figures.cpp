@@ -118,7 +118,8 @@ class TimelineFigure {
       Layer line{Mark::line, {lane.colour, Symbol::circle, 0.7}};
       Layer area{Mark::band, {faded(lane.colour, 0.15)}};
       for (const auto [slice, amount] : std::views::enumerate(numbers(strip, lane.key))) {
-        figure_.data.push_back({strip.rover, lane.key, slice_ * (strip.first + slice), {}, amount});
+        figure_.data.push_back(
+            {strip.rover, lane.key, slice_ * (strip.first + slice), amount / top, amount});
         const double x = width_ * (slice + 0.5);
         line.spots.push_back({x, level(amount)});
         area.spots.push_back({x, level(amount), x, base});

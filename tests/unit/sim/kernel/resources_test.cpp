@@ -1,3 +1,6 @@
+#include <numbers>
+
+#include "sim/kernel/battery.hpp"
 #include "sim/kernel/checkpoints.hpp"
 #include "sim/kernel/fibers/fiber_engine.hpp"
 #include "sim/kernel/storage.hpp"
@@ -58,6 +61,46 @@ TEST_CASE("links share nothing with each other, and a late sender slows only wha
   engine.run(std::vector<Engine::Actor>{sender(*shared, 0, 0s), sender(*shared, 1, 1s),
                                         sender(*own, 0, 0s)});
   CHECK(ends == Seconds{2, 3, 4});
+}
+
+TEST_CASE("an urgent piece goes first, and a paused sender takes no share") {
+  FiberEngine engine;
+  const auto link = engine.make_link({100, 2});
+  engine.run_alone([&] {
+    link->send(0, 300);
+    engine.spend(1s);
+    link->wait_until_sent(0, link->send(0, 100, 1));
+    CHECK(engine.now() == 2s);
+    link->set_paused(0, true);
+    link->wait_until_sent(1, link->send(1, 100));
+    CHECK(engine.now() == 3s);
+    link->set_paused(0, false);
+    link->wait_while_sending(0, 4s, false);
+    CHECK((engine.now() == 4s && link->has_piece(0)));
+    link->wait_while_sending(0, 60s, false);
+    CHECK(engine.now() == 5s);
+  });
+}
+
+TEST_CASE("a battery gains the sun's half sine, and no more than it holds") {
+  const BatteryPlan plan{.capacity = 1000, .solar = 10, .daylight = {25s, 75s}, .day = 100s};
+  Battery battery(plan);
+  battery.run_to(20s, 45);
+  battery.run_to(100s, 0);
+  CHECK(std::abs(battery.charge() - (100 + 1000 / std::numbers::pi)) < 1e-9);
+  battery.run_to(1000s, 0);
+  CHECK(battery.charge() == 1000);
+  CHECK(battery.lowest() == 100);
+}
+
+TEST_CASE("a demand starts when it fits both its hours and the reserve") {
+  const BatteryPlan plan{.capacity = 100, .reserve = 20, .generator = 3, .idle = 1};
+  const Windows hours({{10s, 40s}}, 100s);
+  Battery battery(plan);
+  battery.run_to(8s, 12);
+  CHECK(battery.earliest_start({5s, 10}, 1000s) == 28s);
+  CHECK(battery.earliest_start({5s, 16, &hours}, 1000s) == 110s);
+  CHECK(battery.earliest_start({5s, 19}, 1000s) == never);
 }
 
 TEST_CASE("a storage has room again when a piece's last byte is sent") {
