@@ -279,7 +279,8 @@ ConformanceCases rover_cases(const Component& maker) {
   add(all.odd_worlds, "a team on Earth", with_team);
   add(all.odd_worlds, "a team on Earth, and rocks", rocks_and(with_team));
   add(all.odd_worlds, "a battery, nights and faults", rocks_and(with_power));
-  add(all.odd_worlds, "a discount", rocks_and(R"("mission.discount": 0.95, "rovers.moves": 4)"));
+  add(all.odd_worlds, "a discount",
+      rocks_and(R"("mission.discount": 0.95, "rovers.moves": 4, "environment.height": 2)"));
   return all;
 }
 

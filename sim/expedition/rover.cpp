@@ -28,6 +28,7 @@ Rover::Rover(Fleet& fleet, std::uint32_t index, Position start, RoverOverview* o
   move_to(start);
   if (overview_ != nullptr) overview_->drove(start, true);
   if (!fleet.relay) return;
+  if (plan_.must_finish()) clock_.save_power_if([this] { return is_short_of_power(); });
   storage_.emplace(fleet.relay->link(), index, plan_.storage_bytes.value_or(Storage::unlimited));
 }
 
@@ -43,6 +44,19 @@ bool Rover::has_time_for(const Instrument* instrument, const Leg& leg) const {
   ahead.drive(leg.drive_left);
   ahead.wait(leg.spare);
   return ahead.reaches_finish(way_home);
+}
+
+/// The way home, with plenty in hand, comes before the radio.
+bool Rover::is_short_of_power() const {
+  Forecast ahead = clock_.forecast();
+  for (const Instrument& instrument : plan_.instruments) {
+    if (instrument.uses > 0) ahead.measure(instrument);
+  }
+  const Ticks way = std::min(ground_.true_router().time_to_finish(position()), plan_.deadline);
+  const Ticks drive = way + way / 2 + 2 * plan_.driving.longest_step;
+  const double to_spare = ahead.charge() * joules_per_watt_hour - plan_.work.battery.reserve -
+                          plan_.work.drive_watts * to_seconds(drive);
+  return to_spare < plan_.work.battery.capacity / 10 && !ahead.reaches_finish(drive);
 }
 
 Ticks Rover::last_moment() const {

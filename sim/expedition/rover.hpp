@@ -112,6 +112,7 @@ class Rover {
   bool has_time_for(const Instrument* instrument, Ticks spare = {}) const {
     return has_time_for(instrument, {plan_.finish ? position() : Position(), {}, spare});
   }
+  bool is_short_of_power() const;
   /// Until when it can wait here.
   Ticks last_moment() const;
   /// Ends its mission unless the job is done whole.

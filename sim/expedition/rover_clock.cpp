@@ -129,7 +129,7 @@ bool RoverClock::wait_for_link(Activity activity, const std::function<bool()>& i
 }
 
 void RoverClock::run_out() {
-  saves_power_ = false;
+  is_short_ = nullptr;
   if (!rules_.has_battery && !rules_.faults) return;
   const bool has_finished = log_.finished != never;
   while (now() < plan_.deadline && !is_lost()) {
@@ -198,17 +198,21 @@ bool RoverClock::run_radio(const Stretch& stretch, Ticks& next) {
                     std::min(then.over_full(), margin(then, time + Ticks(1))));
   };
 
-  if (!saves_power_ && (!link_->is_paused(rover_) || readiness(now()) >= 0)) {
+  const bool saves_power = is_short_ && is_short_();
+  if (!saves_power && (!link_->is_paused(rover_) || readiness(now()) >= 0)) {
     const auto overdrawn = [&](Ticks until) { return -margin(battery_, until); };
     const Ticks stop = std::min(first_tick(overdrawn, now(), next) - Ticks(1), next);
     if (stop > now()) {
       link_->set_paused(rover_, false);
       next = stop;
+      // It asks again before it has drawn much.
+      const double brief = std::clamp(rules_.battery.capacity / 20 / rules_.radio_watts, 1.0, 1e6);
+      if (is_short_) next = std::min(next, now() + to_ticks(brief));
       return link_->has_piece(rover_);
     }
   }
   link_->set_paused(rover_, true);
-  if (!saves_power_)
+  if (!saves_power)
     next = std::min(next, first_tick(readiness, now() + Ticks(1), next, battery_.stride()));
   return false;
 }

@@ -51,8 +51,8 @@ class RoverClock {
   /// Puts all the time since the last activity down to this one.
   void book(Activity activity, double metres = 0);
 
-  /// Keeps the radio off, or lets it on again.
-  void save_power(bool saves) { saves_power_ = saves; }
+  /// Until its work is over, the radio stays off whenever that is true.
+  void save_power_if(std::function<bool()> is_short) { is_short_ = std::move(is_short); }
   /// Once its work is over, it draws power and sends its data until the deadline. At the finish, it
   /// does so only while it has data.
   void run_out();
@@ -91,7 +91,7 @@ class RoverClock {
   Checkpoints<Ticks> power_checkpoints_;
   Battery battery_;
   Ticks last_start_{0};
-  bool saves_power_ = false;
+  std::function<bool()> is_short_;
 
   RandomStream fault_draws_;
   std::uint32_t faults_ = 0;

@@ -183,16 +183,13 @@ bool Rover::has_left_by_finish() {
   return true;
 }
 
-/// It takes the fastest way at the true speeds, which is the time that has been kept for it. If
-/// that time is short, the radio stays off so as not to take the wheels' power.
+/// It takes the fastest way at the true speeds, which is the time that has been kept for it.
 void Rover::leave_for_finish() {
   if (!plan_.finish || clock_.is_lost()) return;
   const Router& router = ground_.true_router();
   const Ticks way = router.time_to_finish(position());
   if (way > plan_.deadline - now()) return;
   is_leaving_ = true;
-  clock_.save_power(plan_.must_finish() && plan_.work.radio_watts > 0 &&
-                    !clock_.forecast().reaches_finish(2 * way));
   if (!drive_to_finish(router)) return;
   log_.finished = now();
   tracer_.record(now(), "finish");

@@ -102,7 +102,7 @@ void GridSearch::for_each_neighbour(std::uint32_t node, const Visit& visit) cons
 void GridSearch::each_step(std::uint32_t cell,
                            const std::function<void(std::uint32_t, Ticks)>& visit) const {
   for_each_neighbour(node_of(cell), [&](std::uint32_t next, Heading heading) {
-    if (const Ticks time(step(next, heading)); time < never) visit(cell_of(next), time);
+    if (times_[next] >= 0) visit(cell_of(next), Ticks(step(next, heading)));
   });
 }
 

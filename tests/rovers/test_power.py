@@ -287,3 +287,12 @@ def test_the_report_shows_a_day_at_a_time(sortie):
     sortie("run", sortie.write("study.toml", LINE), "--out", "out", *flags(with_chance(1)))
     drawn = (sortie.folder / "out/figures/days_visit.svg").read_text()
     assert all(words in drawn for words in ["day 4", "charge", "data aboard", "wait for day"])
+
+
+def test_the_radio_leaves_the_power_for_a_required_finish(sortie):
+    greedy = {"power.radio": 25, "relay.bandwidth": 6, "rovers.finish": [5, 0], "trials": 1}
+    study = LINE + "[policies.random-sites]\n[policies.always]"
+    sortie.run(study, *flags(GENERATOR | greedy | {"rovers.finish_value": 1}))
+    rows = sortie.frame()
+    assert list(rows.science_value) == [1, 1, 1]
+    assert rows.delivered_samples.min() > 0
