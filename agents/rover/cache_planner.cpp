@@ -1,6 +1,6 @@
-// Plan looks and a tour of the rocks together. Tubes and uses have prices, at which the tour
-// is expected to use just what is left. Before each action it mends the prices and the tour's
-// order, and then takes the action that leaves the most.
+// Plan looks and a tour of the rocks together. Tubes and uses have prices, at which the tour is
+// expected to use just what is left. After measuring, it mends the prices and the tour's order
+// before it drives on. It always takes the action that leaves the most.
 #include <algorithm>
 #include <numeric>
 #include <ranges>
@@ -14,7 +14,7 @@ namespace sortie {
 namespace {
 
 constexpr std::size_t most_decisions_kept = 100'000;
-/// The rocks at the front of a tour, whose order is mended before every action.
+/// The rocks at the front of a tour, whose order is mended before every drive.
 constexpr std::size_t nearest_few = 12;
 
 class CachePlanner final : public RockHunter {
@@ -35,6 +35,7 @@ class CachePlanner final : public RockHunter {
     RockTour tour;
     Prices prices;
     std::size_t mends = 0;
+    bool has_measured = false;
     std::optional<Action> action = {};
   };
   /// By a hash of all that went before. Missions that have gone alike so far choose alike.
@@ -69,10 +70,12 @@ class CachePlanner final : public RockHunter {
     outlook.find_neighbours(plan.tour);
     weigh_finish(view, plan, means, outlook);
     if (is_new) order_anew(means, plan, outlook);
-    if (!plan.list->is_small) {  // A look commits it to nothing, so the plan can wait.
+    // If it changed its plan on arriving, it might never do what it drove here for.
+    if (!plan.list->is_small) {
       const std::optional<Action> action = best_action(view, plan, outlook, pace);
-      const auto* measure = action ? std::get_if<Measure>(&*action) : nullptr;
-      if (measure != nullptr && !briefing_.instruments[measure->instrument].collects) return action;
+      const bool measures = action && std::holds_alternative<Measure>(*action);
+      const bool had_measured = std::exchange(plan.has_measured, measures);
+      if (measures || (action && !had_measured)) return action;
     }
     plan.prices.adjust(means, plan.tour, 4, outlook);
     const bool is_stale = plan.list->is_small || ++plan.mends % 6 == 0;
@@ -84,10 +87,12 @@ class CachePlanner final : public RockHunter {
       outlook.terms = plan.prices.terms(means);
       action = best_action(view, plan, outlook, pace);
     }
+    plan.has_measured = action && std::holds_alternative<Measure>(*action);
     return action;
   }
 
-  /// The rocks that it has time for and that might be worth a tube, the most attractive first.
+  /// The rocks that it has time for and that might be worth a tube, the most attractive first. It
+  /// does not check the time for those that are too far down to be listed.
   std::vector<std::uint32_t> candidates(const RoverView& view) const {
     const double best = std::ranges::max(worth_);
     const double work = to_seconds(briefing_.instruments[collector(view).value_or(0)].cost) + 1e-6;
@@ -96,11 +101,16 @@ class CachePlanner final : public RockHunter {
       double promise = 0;
       for (const auto [chance, value] : std::views::zip(chances(rock), worth_))
         promise += chance * std::max(value, 0.0);
-      if (promise <= 0.002 * best || promise == 0 || !has_time_for(view, rock)) continue;
+      if (promise <= 0.002 * best || promise == 0) continue;
       ranked.emplace_back((to_seconds(ways_->time(view.position, rock)) + work) / promise, rock);
     }
     std::ranges::sort(ranked);
-    return {std::from_range, std::views::values(ranked)};
+    std::vector<std::uint32_t> wanted;
+    for (const std::uint32_t rock : std::views::values(ranked)) {
+      const bool matters = wanted.size() < most_shortlisted || is_in_tour(rock);
+      if (!matters || has_time_for(view, rock)) wanted.push_back(rock);
+    }
+    return wanted;
   }
 
   Forecast::Pace pace_among(const RoverView& view, std::span<const std::uint32_t> wanted) const {
@@ -111,12 +121,17 @@ class CachePlanner final : public RockHunter {
     return view.forecast.pace(leg, used, briefing_.time_budget);
   }
 
-  bool needs_new_list(std::span<const std::uint32_t> wanted) const {
-    return !plan_ ||
-           !std::ranges::all_of(std::views::take(wanted, nearest_few), [&](std::uint32_t rock) {
-             return std::ranges::contains(
-                 plan_->tour, rock, [&](std::size_t listed) { return plan_->list->rocks[listed]; });
+  bool is_in_tour(std::uint32_t rock) const {
+    return plan_ && std::ranges::contains(plan_->tour, rock, [&](std::size_t listed) {
+             return plan_->list->rocks[listed];
            });
+  }
+
+  bool needs_new_list(std::span<const std::uint32_t> wanted) const {
+    const std::span first = wanted.first(std::min(wanted.size(), nearest_few));
+    const std::size_t lacking =
+        std::ranges::count_if(first, [&](auto rock) { return !is_in_tour(rock); });
+    return 4 * lacking > first.size();
   }
 
   Plan& make_list(std::span<const std::uint32_t> wanted, Forecast::Pace pace) {

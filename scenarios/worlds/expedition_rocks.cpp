@@ -7,7 +7,7 @@
 
 #include "environments/class_lists.hpp"
 #include "environments/formats/at_key.hpp"
-#include "environments/formats/table.hpp"
+#include "environments/site_columns.hpp"
 #include "sim/config/errors.hpp"
 
 namespace sortie {
@@ -71,7 +71,10 @@ std::vector<Position> read_rock_file(const RockOptions& options, const std::stri
   const std::size_t x = table.column(options.x_column);
   const std::size_t y = table.column(options.y_column);
   std::vector<Position> positions;
-  while (table.next()) positions.push_back({table.required_number(x), table.required_number(y)});
+  while (table.next()) {
+    if (!table.is_summary(summary_words))
+      positions.push_back({table.required_number(x), table.required_number(y)});
+  }
   return positions;
 }
 

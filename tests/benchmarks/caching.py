@@ -2,7 +2,8 @@
 
 import random
 
-SOL = 88_775.244
+SLOPES = "slope_speed = [[15, 0.018], [20, 0.0146], [25, 0.005]]"
+POWER = "[power]\nbattery = 2000\nreserve = 0.3\ngenerator = 110\nidle = 50\ndrive = 130"
 POLICIES = ["cache-all", "cache-greedy", "cache-planner"]
 
 
@@ -63,11 +64,11 @@ def mission(seed: int) -> str:
     coring = draw.uniform(1, 5) * 3600
     seconds = side * 10 / 0.012 + count * draw.uniform(0.25, 1) * (leg / 0.015 + coring / 2)
     has_sols, has_slopes, has_depot = (draw.random() < chance for chance in (0.4, 0.6, 0.7))
-    sols = 'daylight = ["7h", "17h"]\n[power]\nbattery = 2000\nreserve = 0.3\ngenerator = 110'
+    sols = f'daylight = ["7h", "17h"]\n{POWER}' if has_sols else ""
     return f"""
         [mission]
         time_budget = {seconds * (2.4 if has_sols else 1):.0f}
-        {sols + chr(10) + "idle = 50" + chr(10) + "drive = 130" if has_sols else ""}
+        {sols}
         [environment]
         type = "terrain"
         width = {side}
@@ -76,7 +77,7 @@ def mission(seed: int) -> str:
         classes = ["a", "b", "c"]
         {"elevation = { length_scale = 120, sd = 14, roughness = 0.2 }" if has_slopes else ""}
         [rovers]
-        {"slope_speed = [[15, 0.018], [20, 0.0146], [25, 0.005]]" if has_slopes else "speed = 0.018"}
+        {SLOPES if has_slopes else "speed = 0.018"}
         start = [[2, {draw.randrange(side)}]]
         {f"finish = [{draw.randrange(side)}, {draw.randrange(side)}]" if has_depot else ""}
         {rocks(draw, count)}

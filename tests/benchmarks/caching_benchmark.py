@@ -23,10 +23,12 @@ def values_of(scenario: Path, *arguments: object) -> tuple[pandas.DataFrame, flo
 
 
 def rock_sample_rows() -> Iterator[list[str]]:
-    for name in ["7_8", "11_11"]:
+    for name, trials in [("7_8", 100_000), ("11_11", 20_000)]:
         scenario = ROOT / f"scenarios/benchmarks/rock_sample_{name}.toml"
-        values, seconds = values_of(scenario, "--trials", 10_000)
-        means = (f"{values[each].mean():.3f} ± {values[each].sem():.3f}" for each in caching.POLICIES)
+        values, seconds = values_of(scenario, "--trials", trials)
+        means = (
+            f"{values[each].mean():.3f} ± {values[each].sem():.3f}" for each in caching.POLICIES
+        )
         yield [name, *means, f"{1e3 * seconds:.2f}"]
 
 

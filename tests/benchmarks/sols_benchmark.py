@@ -28,11 +28,16 @@ def power_rows(folder: Path) -> Iterator[list[str]]:
         fleet = Fleet(mode=mode)
         scenario = fleet.write(fleet.mission(), folder)
         costs = []
-        for extra in [[], GENERATOR, SUN]:
+        for extra in ((), GENERATOR, SUN):
             seconds = run_seconds(scenario, "--trials", 400, "--threads", 1, *extra)
-            costs.append((seconds, seconds / rows_of(scenario, "--trials", 1, *extra).encounters[0]))
+            costs.append(
+                (seconds, seconds / rows_of(scenario, "--trials", 1, *extra).encounters[0])
+            )
         (plain, plain_each), *others = costs
-        yield [mode, *(f"{whole / plain:.2f}× ({each / plain_each:.2f}×)" for whole, each in others)]
+        yield [
+            mode,
+            *(f"{whole / plain:.2f}× ({each / plain_each:.2f}×)" for whole, each in others),
+        ]
 
 
 def length_rows(folder: Path) -> Iterator[list[str]]:
@@ -45,7 +50,15 @@ def length_rows(folder: Path) -> Iterator[list[str]]:
         ("variance-rate, on board and on Earth", mapper, [*GENERATOR, *wide], 2),
     ]:
         short, long = (
-            run_seconds(scenario, "--trials", trials, *extra, "--set", f"mission.time_budget={sols}sol", repeats=1)
+            run_seconds(
+                scenario,
+                "--trials",
+                trials,
+                *extra,
+                "--set",
+                f"mission.time_budget={sols}sol",
+                repeats=1,
+            )
             for sols in (100, 1000)
         )
         yield [name, f"{long / short:.1f}×"]
@@ -59,7 +72,11 @@ def gain_rows() -> Iterator[list[str]]:
         for case, missions in rows.groupby("case"):
             means = missions.groupby("mission.mode").mean(numeric_only=True)
             gain = means.loc["onboard"] / means.loc["ground"]
-            yield [f"{case}, {cell} m", f"{gain.delivered_samples:.3f}×", f"{gain.delivered_map_rmse:.3f}×"]
+            yield [
+                f"{case}, {cell} m",
+                f"{gain.delivered_samples:.3f}×",
+                f"{gain.delivered_map_rmse:.3f}×",
+            ]
 
 
 def main() -> None:

@@ -57,7 +57,7 @@ def trace(sortie):
 
 
 def test_a_generator_by_hand(trace):
-    """Each step and each reading costs 1,000 J net. Waiting gains 20 W, above a reserve of 1,800 J."""
+    """A step or a reading costs 1,000 J net. Waiting gains 20 W, above a reserve of 1,800 J."""
     events = trace(GENERATOR)
     assert times(events, "reading") == [40, 170, 300]
     row = events[-1]["metrics"]
@@ -67,7 +67,7 @@ def test_a_generator_by_hand(trace):
 
 
 def test_the_sun_by_hand(trace):
-    """The first reading empties all above the reserve. The second needs 600 J, counting its own sun."""
+    """The first reading takes all above the reserve. The second needs 600 J by its end."""
     sun = {"mission.daylight": [50, 150], "power.battery": 1, "power.solar": 20}
     sun |= {"power.reserve": 5 / 6, "instruments.probe.power": 30}
     events = trace(sun | {"policies.visit.sites": [[0, 0], [0, 0]]})

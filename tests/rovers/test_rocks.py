@@ -81,7 +81,9 @@ def test_kinds_follow_the_class_of_the_ground(sortie, prior):
     assert values(sortie, study, {"rocks.prior": prior})["cache-all"] == 17
 
 
-@pytest.mark.parametrize("text", ["x,y\n2,0\n4,0\n", "Rocks\n\nName;Y;X\r\na;0,0;2\r\n\r\nb;0;4,0\r\n"])
+@pytest.mark.parametrize(
+    "text", ["x,y\n2,0\n4,0\n", "Rocks\n\nName;Y;X\r\na;0,0;2\r\n\r\nb;0;4,0\r\nTotal;0;6\r\n"]
+)
 def test_rocks_from_a_file(sortie, text):
     sortie.write("rocks.csv", text)
     study = ROW.replace("at = [[2, 0], [4, 0], [6, 0]]", 'file = "rocks.csv"')

@@ -11,14 +11,19 @@ list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 list(FILTER sources EXCLUDE REGEX "/(reference|replay)\\.cpp$|/sim/(expedition|raster|numerics|kernel/simgrid)/")
 
-add_executable(sortie-thread-tests runner_test.cpp ${sources} ${PROJECT_BINARY_DIR}/build_identity.cpp)
-add_dependencies(sortie-thread-tests sortie_identity)
+# They are linted with the library, and not again here.
+add_library(sortie-thread-parts OBJECT ${sources} ${PROJECT_BINARY_DIR}/build_identity.cpp)
+set_target_properties(sortie-thread-parts PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_dependencies(sortie-thread-parts sortie_identity)
 set_source_files_properties(${PROJECT_BINARY_DIR}/build_identity.cpp PROPERTIES GENERATED ON)
-sortie_warnings(sortie-thread-tests)
-# Functions that the test never reaches may then call into sources that are left out.
-target_compile_options(sortie-thread-tests PRIVATE -ffunction-sections -fdata-sections)
+add_executable(sortie-thread-tests runner_test.cpp $<TARGET_OBJECTS:sortie-thread-parts>)
+foreach(target sortie-thread-parts sortie-thread-tests)
+  sortie_warnings(${target})
+  # Functions that the test never reaches may then call into sources that are left out.
+  target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+  target_link_libraries(${target} PRIVATE sortie_internals ${catch_library})
+endforeach()
 target_link_options(sortie-thread-tests PRIVATE LINKER:--gc-sections)
-target_link_libraries(sortie-thread-tests PRIVATE sortie_internals ${catch_library})
 
 # These functions are entered on one fiber and left on another, which would unbalance the
 # sanitizer's record of calls. Their reads and writes are still checked.

@@ -149,6 +149,13 @@ std::vector<RockMove> RockLookAhead::rank(int depth) {
 std::vector<RockMove> RockLookAhead::ranked_moves() {
   std::vector<RockMove> ranked = rank(list_.is_small ? 2 : 1);
   std::ranges::stable_sort(ranked, std::greater(), &RockMove::value);
+  // A drive can seem a little better only because it frees the tour's first step. A rock here that
+  // the tour would come back for does not wait for that.
+  const auto is_due = [&](const RockMove& move) {
+    return move.kind == RockMove::collect && move.value >= tour_value() - 1e-4F;
+  };
+  if (!list_.is_small && ranked.front().kind == RockMove::drive)
+    std::ranges::stable_partition(ranked, is_due);
   return ranked;
 }
 

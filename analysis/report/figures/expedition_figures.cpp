@@ -1,5 +1,7 @@
 // An expedition's own figures: its maps, each rover's timeline, and what
 // reached Earth.
+#include <ranges>
+
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/figures.hpp"
 #include "analysis/report/figures/map_figures.hpp"
@@ -25,8 +27,8 @@ Figure fleet_progress_figure(const Findings& findings, const Value& preview) {
 }
 
 Figure rover_time_figure(const Findings& findings) {
-  std::vector<std::string> uses;
-  for (const Lane& lane : activity_lanes) uses.emplace_back(lane.name);
+  const std::vector<std::string> uses(std::from_range,
+                                      std::views::transform(activity_lanes, &Lane::name));
   Figure figure = time_figure(findings, uses, [&](std::size_t point, const MeanOf& mean) {
     const Value count = setting_at(findings.catalog, point, "rovers.count");
     const Value starts = setting_at(findings.catalog, point, "rovers.start");
