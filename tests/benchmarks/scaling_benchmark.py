@@ -95,7 +95,6 @@ def thread_rows(file: Path) -> Iterator[list[str]]:
         ("transects", file, 100),
         ("rasters", ROOT / "scenarios/paper/raster_pool.toml", 10),
         ("fleets", ROOT / "scenarios/examples/relay_fleet.toml", 1000),
-        ("maps", ROOT / "scenarios/examples/ground_in_the_loop.toml", 300),
     ]:
         times = [[wall_seconds(scenario, trials, n) for n in (1, 2)] for _ in range(5)]
         one, two = (min(each[n] for each in times) for n in (0, 1))
