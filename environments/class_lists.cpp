@@ -11,13 +11,13 @@
 
 namespace sortie {
 
-void check_length(const Section& list, const Section& success) {
+void check_length(const Section& list, const Section& success, std::string_view noun) {
   if (list.value().is_null()) return;
   const std::size_t found = list.value().list().size();
   const std::size_t classes = success.value().list().size();
   if (found == classes) return;
-  list.fail(fmt::format("has {}, but {} has {}; give one for each class",
-                        counted(found, "entry", "entries"), success.path(), classes));
+  list.fail(fmt::format("has {}, but {} has {}; give one for each {}",
+                        counted(found, "entry", "entries"), success.path(), classes, noun));
 }
 
 void check_weights(const Section& list, const Section& success) {

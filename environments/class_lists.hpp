@@ -11,7 +11,7 @@
 namespace sortie {
 
 // Each passes if `list` is not given, and otherwise fails unless it is as long as `success`.
-void check_length(const Section& list, const Section& success);
+void check_length(const Section& list, const Section& success, std::string_view noun = "class");
 void check_weights(const Section& list, const Section& success);
 void check_names(const Section& list, const Section& success);
 

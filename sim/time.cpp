@@ -22,7 +22,7 @@ constexpr std::array units{Unit{1e-6, {"us", "µs"}},
                            Unit{60, {"min", "m", "mins", "minute", "minutes"}},
                            Unit{3600, {"h", "hr", "hrs", "hour", "hours"}},
                            Unit{86400, {"d", "day", "days"}},
-                           Unit{88775.244, {"sol", "sols"}}};
+                           Unit{to_seconds(one_sol), {"sol", "sols"}}};
 
 }  // namespace
 

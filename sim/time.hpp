@@ -17,6 +17,9 @@ using Ticks = std::chrono::duration<std::int64_t, std::micro>;
 constexpr double longest_seconds = 9e9;
 constexpr Ticks longest_time{9'000'000'000'000'000};
 
+/// A day on Mars.
+constexpr Ticks one_sol{88'775'244'000};
+
 /// The time of what does not happen. Mission times can be added to it without overflow.
 constexpr Ticks never = Ticks::max() / 2;
 

@@ -38,7 +38,7 @@ struct VisitOptions : InstrumentChoice {
   void check(const Section& table, const RoverBriefing& briefing) const {
     check_name(table, briefing);
     for (const Instrument& each : briefing.instruments) {
-      if (each.name == instrument && each.reads_rocks && !each.collects)
+      if (each.name == instrument && each.only_looks())
         table["instrument"].fail("only looks at rocks, which would not change a fixed plan");
     }
     if (lists.size() > 1 && lists.size() < briefing.starts.size()) {

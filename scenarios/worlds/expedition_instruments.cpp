@@ -172,13 +172,14 @@ void read_instruments(Settings& settings, ExpeditionPlan& plan) {
     }
     for (const auto& [name, value] : tables.value().table())
       plan.instruments.push_back(read_instrument(name, tables[name], *mission, plan));
-  } else {
-    if (!plan.map->has_outcomes && plan.rocks.size() == 0) {
+  }
+  require_collector(tables, plan);
+  if (!plan.names_instruments) {
+    if (!plan.map->has_outcomes) {
       tables.fail(
           "the map has layers and no outcomes, so give a table such as [instruments.spectrometer], "
           "with the layer that it `reads` and its `cost`");
     }
-    require_collector(tables, plan);
     if (!mission->sample_cost)
       settings.section("mission")["sample_cost"].expected("the time to take a sample");
     plan.instruments = {{.name = "sampler",
@@ -187,7 +188,6 @@ void read_instruments(Settings& settings, ExpeditionPlan& plan) {
                          .bytes = mission->sample_bytes,
                          .cost_sd = mission->sample_cost->sd}};
   }
-  require_collector(tables, plan);
   settle_layers(settings, plan);
 }
 

@@ -17,8 +17,6 @@ namespace sortie {
 /// Of one sample, scan or request. The link counts millionths of a byte in 64 bits.
 constexpr std::int64_t most_product_bytes = 100'000'000'000;
 
-constexpr Ticks one_sol{88'775'244'000};
-
 struct ExpeditionMission : MissionOptions {
   std::optional<RandomDuration> sample_cost;
   std::int64_t sample_bytes = 0;

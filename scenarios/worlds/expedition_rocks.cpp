@@ -13,19 +13,12 @@
 namespace sortie {
 namespace {
 
-void check_one_for_each_kind(const Section& list, std::size_t kinds) {
-  const std::size_t found = list.value().list().size();
-  if (found == kinds) return;
-  list.fail(fmt::format("has {}, but rocks.kinds has {}; give one for each kind",
-                        counted(found, "entry", "entries"), kinds));
-}
-
 /// Chances that were rounded as they were typed, such as three of 0.33, are made to add up.
-std::vector<double> read_chances(const Section& list, std::size_t kinds) {
+std::vector<double> read_chances(const Section& list, const Section& kinds) {
   Option allowed;
   OptionType<std::vector<double>>::shape(allowed);
   std::vector chances = OptionType<std::vector<double>>::read(list, allowed.between(0, 1));
-  check_one_for_each_kind(list, kinds);
+  check_length(list, kinds, "kind");
   const double sum = std::ranges::fold_left(chances, 0.0, std::plus());
   if (std::abs(sum - 1) > 0.021)
     list.fail(fmt::format("the chances add up to {:.4g}, and not to 1", sum));
@@ -34,10 +27,11 @@ std::vector<double> read_chances(const Section& list, std::size_t kinds) {
 }
 
 /// A site with no class has the mean of the classes' priors.
-std::vector<std::vector<double>> read_priors(const Section& given, std::size_t kinds,
+std::vector<std::vector<double>> read_priors(const Section& given, const Section& kinds,
                                              std::span<const std::string> classes) {
   const Value& value = given.value();
-  if (value.is_null()) return {std::vector(kinds, 1.0 / kinds)};
+  const std::size_t count = kinds.value().list().size();
+  if (value.is_null()) return {std::vector(count, 1.0 / count)};
   const bool is_nested =
       value.is<Value::List>() && !value.list().empty() && value.list()[0].is<Value::List>();
   if (!is_nested && !value.is<Value::Table>()) return {read_chances(given, kinds)};
@@ -55,10 +49,10 @@ std::vector<std::vector<double>> read_priors(const Section& given, std::size_t k
       priors[find_class(given[name], name, classes)] = read_chances(given[name], kinds);
   }
   if (classes.empty()) given.expected("a chance for each kind");
-  std::vector<double> mean(kinds);
+  std::vector<double> mean(count);
   for (std::size_t i = 0; i < priors.size(); ++i) {
     if (priors[i].empty()) given.fail(fmt::format("has no chances for the class `{}`", classes[i]));
-    for (std::size_t kind = 0; kind < kinds; ++kind) mean[kind] += priors[i][kind] / priors.size();
+    for (std::size_t kind = 0; kind < count; ++kind) mean[kind] += priors[i][kind] / priors.size();
   }
   priors.push_back(mean);
   return priors;
@@ -139,7 +133,7 @@ void RockOptions::check(const Section& table) const {
     if (std::ranges::count(kinds, kind) > 1)
       table["kinds"].expected("a different name for each kind");
   }
-  check_one_for_each_kind(table["value"], kinds.size());
+  check_length(table["value"], table["kinds"], "kind");
 }
 
 void read_rocks(Settings& settings, ExpeditionPlan& plan) {
@@ -149,7 +143,7 @@ void read_rocks(Settings& settings, ExpeditionPlan& plan) {
   plan.rewards.kinds = options->kinds;
   plan.rewards.values = options->value;
   plan.rewards.repeat_value = options->repeat_value;
-  plan.rocks.priors = read_priors(table["prior"], options->kinds.size(), plan.map->classes);
+  plan.rocks.priors = read_priors(table["prior"], table["kinds"], plan.map->classes);
   plan.rocks.count = options->count.value_or(0);
   if (!options->count)
     plan.rocks.positions = read_rock_places(*options, table, plan.map->sites, settings.files());

@@ -34,6 +34,7 @@ struct Instrument {
   double range = HUGE_VAL;          ///< this.
 
   bool is_for_rocks() const { return reads_rocks || collects; }
+  bool only_looks() const { return reads_rocks && !collects; }
   /// That it reports a rock's true kind, from so many metres. Other kinds are equally likely.
   double chance_right(double metres, std::size_t kinds) const {
     const double guess = 1.0 / kinds;

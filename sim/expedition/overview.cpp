@@ -55,8 +55,7 @@ void list_rock_places(const ExpeditionPlan& plan, Ground& ground, const Expediti
   Value::List taken;
   for (const Product& product : log.rovers[rover].products) {
     const Instrument& used = plan.instruments[product.instrument];
-    if (product.kind == Product::sample && used.reads_rocks && !used.collects &&
-        seen.insert(product.rock).second)
+    if (product.kind == Product::sample && used.only_looks() && seen.insert(product.rock).second)
       add_place(ground.rocks()[product.rock].position, looked);
   }
   for (const CollectedRock& each : log.collected) {

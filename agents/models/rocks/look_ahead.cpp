@@ -21,7 +21,6 @@ RockLookAhead::RockLookAhead(const RoverBriefing& briefing, Shortlist& list, Out
     : briefing_(briefing),
       list_(list),
       outlook_(std::move(outlook)),
-
       drive_pace_(drive_pace),
       tours_{tour} {
   for (const RockMove& move : list_.is_small ? moves() : std::vector<RockMove>()) {

@@ -17,10 +17,7 @@ std::vector<std::uint32_t> own_rocks(const RoverBriefing& briefing) {
     return briefing.map.router().island(sites.nearest(at));
   };
   const std::uint32_t island = island_at(briefing.starts[briefing.rover]);
-  std::vector<std::size_t> rovers;
-  for (const auto [rover, start] : std::views::enumerate(briefing.starts)) {
-    if (island_at(start) == island) rovers.push_back(rover);
-  }
+  const std::vector<std::size_t> rovers = rovers_in_reach(briefing);
   std::vector<std::uint32_t> rocks;
   Share all{Rectangle::empty(), {}};
   for (const auto [rock, each] : std::views::enumerate(briefing.map.rocks())) {
@@ -132,7 +129,7 @@ std::vector<std::size_t> RockHunter::lookers(const RoverView& view) const {
   std::vector<std::size_t> found;
   if (view.samples_left < 2 || kinds() < 2 || timeless_actions_ > most_timeless_looks) return found;
   for (const auto [i, each] : std::views::enumerate(briefing_.instruments)) {
-    if (each.reads_rocks && !each.collects && view.uses_left[i] > 0) found.push_back(i);
+    if (each.only_looks() && view.uses_left[i] > 0) found.push_back(i);
   }
   return found;
 }

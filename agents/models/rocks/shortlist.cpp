@@ -17,8 +17,7 @@ Shortlist::Shortlist(const RoverBriefing& briefing, std::shared_ptr<RockWays> wa
       ways_(std::move(ways)),
       pace_(pace) {
   for (const auto [i, each] : std::views::enumerate(briefing.instruments)) {
-    if (each.reads_rocks && !each.collects && briefing.rewards.kinds.size() > 1)
-      lookers.push_back(i);
+    if (each.only_looks() && briefing.rewards.kinds.size() > 1) lookers.push_back(i);
   }
   for (const std::uint32_t rock : rocks) at_rocks.push_back(survey(ways_->stand(rock)));
 }

@@ -8,6 +8,10 @@ namespace {
 
 constexpr std::size_t most_sites_sampled = 20'000;
 
+std::uint32_t island_of(const RoverBriefing& briefing, std::size_t rover) {
+  return briefing.map.router().island(briefing.map.sites().nearest(briefing.starts[rover]));
+}
+
 /// All that can be measured on one island.
 struct Island {
   Share share;
@@ -50,6 +54,14 @@ Island survey_island(const RoverBriefing& briefing, const InstrumentSet& instrum
 }
 
 }  // namespace
+
+std::vector<std::size_t> rovers_in_reach(const RoverBriefing& briefing) {
+  std::vector<std::size_t> rovers;
+  for (std::size_t rover = 0; rover < briefing.starts.size(); ++rover) {
+    if (island_of(briefing, rover) == island_of(briefing, briefing.rover)) rovers.push_back(rover);
+  }
+  return rovers;
+}
 
 /// Halves the rovers and their ground, again and again, along the line on which their starts lie.
 Share divide_among(Share share, std::vector<std::size_t> rovers, const RoverBriefing& briefing) {
@@ -95,22 +107,18 @@ std::pair<Share, Share> Share::cut(Coordinate along, double lower) const {
 std::shared_ptr<const Share> own_share(const RoverBriefing& briefing,
                                        const InstrumentSet& instruments) {
   const Sites& sites = briefing.map.sites();
-  const auto island_of = [&](std::size_t rover) {
-    return briefing.map.router().island(sites.nearest(briefing.starts[rover]));
-  };
-  const std::uint32_t island = island_of(briefing.rover);
+  const std::uint32_t island = island_of(briefing, briefing.rover);
   const auto whole = briefing.memo.recall<Island>(instruments.identity(), island, {}, [&] {
     return survey_island(briefing, instruments, island);
   });
 
-  std::vector<std::size_t> rovers;
-  std::vector<double> starts;
-  for (std::size_t rover = 0; rover < briefing.starts.size(); ++rover) {
-    const Position at = sites.in_metres(briefing.starts[rover]);
-    starts.insert(starts.end(), {at.x, at.y});
-    if (island_of(rover) == island) rovers.push_back(rover);
-  }
+  const std::vector<std::size_t> rovers = rovers_in_reach(briefing);
   if (rovers.size() == 1) return {whole, &whole->share};
+  std::vector<double> starts;
+  for (const Position start : briefing.starts) {
+    const Position at = sites.in_metres(start);
+    starts.insert(starts.end(), {at.x, at.y});
+  }
   return briefing.memo.recall<Share>(
       instruments.identity(), briefing.rover, std::move(starts), [&] {
         const Share share = divide_among(whole->share, rovers, briefing);

@@ -21,6 +21,9 @@ struct Share {
   std::pair<Share, Share> cut(Coordinate along, double lower) const;
 };
 
+/// Those that the briefing's rover can reach, itself included.
+std::vector<std::size_t> rovers_in_reach(const RoverBriefing& briefing);
+
 /// The part that falls to the briefing's rover, which is one of `rovers`.
 Share divide_among(Share share, std::vector<std::size_t> rovers, const RoverBriefing& briefing);
 

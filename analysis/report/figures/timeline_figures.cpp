@@ -194,7 +194,7 @@ Figure daily_timeline(const Findings& findings, const Value& preview, std::size_
                       const Value& rover) {
   const double day = preview["day"].number();
   const double days = preview["first_days"].number();
-  const char* noun = day == parse_duration("1sol") ? "sol" : "day";
+  const char* noun = day == to_seconds(one_sol) ? "sol" : "day";
   const bool is_in_hours = day > 3 * 3600;
   Figure figure{"days_" + findings.name(policy),
                 fmt::format("The first {}s of rover 1 under {}", noun, findings.name(policy)),
