@@ -33,9 +33,9 @@ hash_files(build ${FILES})
 
 set(simulation_files ${FILES})
 list(FILTER simulation_files INCLUDE REGEX "^(sim|environments|analysis/metrics|scenarios/(loading|worlds))/")
-# These only start processes, draw or describe.
+# These only start processes, draw, describe, or serve real campaigns.
 list(FILTER simulation_files EXCLUDE REGEX
-     "^sim/system/|/(errors|overview|map_picture|raster_image|raster_summary|reference|swept_keys)\\.")
+     "^sim/system/|/(errors|overview|map_picture|raster_image|raster_summary|reference|swept_keys)\\.|(campaign|given_reading|_dwells|_expectation|_retracing|expedition_measurements)\\.")
 hash_files(simulation ${simulation_files})
 
 set(policy_files ${FILES})

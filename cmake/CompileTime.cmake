@@ -6,10 +6,10 @@ function(split_by_heat sources hot cold)
          "^analysis/report/"
          "^analysis/statistics/(comparison|ranking|reversal)"
          "^analysis/store/(catalog|extension|merge)"
-         "^analysis/tables/(comparison_text|text_table|trace_table)"
+         "^analysis/tables/(comparison_text|plan_text|text_table|trace_table)"
          "^scenarios/(conformance|loading)/"
-         "^scenarios/running/(replay|runner|shard_choice|worker)"
-         "^scenarios/worlds/(expedition_|raster\\.)"
+         "^scenarios/running/(loaded_campaign|replay|runner|shard_choice|worker)"
+         "^scenarios/worlds/(expedition_|given_|raster_dwells|raster\\.|.*_campaign)"
          "^sim/(config/|system/|options|input_files|metric|expedition/map_picture)"
          "_options\\.")
   set(others ${sources})

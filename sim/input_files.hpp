@@ -70,6 +70,9 @@ class InputFiles {
   /// Of every file read, by its path from the scenario's folder.
   const Checksums& checksums() const { return checksums_; }
 
+  /// False when readings will be real ones, so that what is hidden from policies may be missing.
+  bool needs_truth = true;
+
  private:
   void record_checksum(const std::filesystem::path& located, const std::string& sum);
 

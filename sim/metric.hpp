@@ -50,24 +50,24 @@ class Scorecard {
  public:
   Scorecard() {
     for (const Entry* entry : Registry::instance().all(Role::metric, Record::family)) {
-      metrics_.push_back(&entry->as<Metric>());
+      metrics_.push_back(std::static_pointer_cast<const Metric>(entry->object));
     }
   }
 
   std::vector<Column> columns() const {
     std::vector<Column> columns;
     columns.reserve(metrics_.size());
-    for (const Metric* metric : metrics_) columns.push_back(metric->column);
+    for (const auto& metric : metrics_) columns.push_back(metric->column);
     return columns;
   }
 
   /// Appends one value per column.
   void score(const Record& record, std::vector<double>& row) const {
-    for (const Metric* metric : metrics_) row.push_back(metric->measure(&record));
+    for (const auto& metric : metrics_) row.push_back(metric->measure(&record));
   }
 
  private:
-  std::vector<const Metric*> metrics_;
+  std::vector<std::shared_ptr<const Metric>> metrics_;
 };
 
 }  // namespace sortie

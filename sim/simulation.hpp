@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/campaign.hpp"
 #include "sim/config/value.hpp"
 #include "sim/environment.hpp"
 #include "sim/kernel/engine.hpp"
@@ -16,12 +17,17 @@
 
 namespace sortie {
 
+/// Appends a mission's row of metrics as it stands, while the mission waits for a decision.
+using ScoreSoFar = std::function<void(std::vector<double>& row)>;
+
 /// Which mission of a sweep point to run, and how.
 struct Mission {
   std::size_t policy;
   std::uint32_t trial;
   Engine& engine;          ///< To be run at most once.
   Trace* trace = nullptr;  ///< Null when nobody is watching.
+  /// If it is given, a world that can score a mission under way sets it before the first decision.
+  ScoreSoFar* score_so_far = nullptr;
 };
 
 /// Runs missions on one thread. All the policies of a trial are asked for in a row, so it can keep
@@ -71,6 +77,9 @@ class Simulation {
 
   /// The simulation must outlive the result.
   virtual std::unique_ptr<Simulator> simulator() const = 0;
+  /// The first policy at work on real readings, with that trial's random draws; null if the world
+  /// has no such thing. The simulation must outlive the result.
+  virtual std::unique_ptr<Campaign> campaign(std::uint32_t /*trial*/) const { return nullptr; }
 };
 
 }  // namespace sortie

@@ -1,8 +1,9 @@
 // Choose the sites and their order together, so that the gaps between readings are smallest for the
 // time that the drives really take. Gaps matter more where the field is rough. Known layers may
 // show where that is; and if there are many readings and driving is cheap, the first half of them
-// will.
+// will. With few readings that all come on the way, it bends the path itself.
 #include "agents/models/rover/annealing.hpp"
+#include "agents/models/rover/reading_chain.hpp"
 #include "agents/models/rover/roughness.hpp"
 #include "agents/models/rover/serpentine.hpp"
 #include "agents/models/rover/territory.hpp"
@@ -59,9 +60,14 @@ class TourPlanner final : public SiteBySite {
 
   std::optional<Position> next_stop(const RoverView& view) override {
     if (is_late(view)) catch_up(view);
-    while (next_ == plan_.tour.size()) {
+    while (next_ == plan_.tour.size() && joints_.empty()) {
       if (passes_.empty() && !enter_next_part(view)) return std::nullopt;
       plan_pass(view);
+    }
+    if (!joints_.empty()) {
+      const Position joint = sites().from_metres(joints_.back());
+      joints_.pop_back();
+      return joint;
     }
     const std::uint32_t site = territory_->grid().sites[plan_.tour[next_++]];
     if (!instruments_.only_reads_on_the_way()) read_.push_back(site);
@@ -115,7 +121,10 @@ class TourPlanner final : public SiteBySite {
                    ? roughness_of_readings(grid, sites(), readings_)
                    : std::vector<float>();
     if (options_.uses_known_layers) multiply(roughness_of_known_layers(grid, briefing_.map));
-    if (is_fresh) {
+    if (is_fresh && trip_.reading_spacing > 0 && !view.forecast.has_waits()) plan_chain(view);
+    if (!joints_.empty()) {
+      plan_ = {};
+    } else if (is_fresh) {
       plan_ = *territory_->recall<Plan>([&] { return plan_first(view); });
       trip_.correction = plan_.correction;
       if (!weights_.empty()) plan_ = improve(plan_.tour, view, gaps_so_far(), bend);
@@ -123,6 +132,15 @@ class TourPlanner final : public SiteBySite {
       plan_ = plan_anew(view, gaps_so_far());
     }
     start_plan(view);
+  }
+
+  void plan_chain(const RoverView& view) {
+    const auto plan = [&] {
+      return plan_reading_chain(trip_, briefing_, instruments_.readings_left(view), weights_,
+                                options_.effort);
+    };
+    joints_ = weights_.empty() ? *territory_->recall<std::vector<Position>>(plan) : plan();
+    std::ranges::reverse(joints_);
   }
 
   /// Starts from the best serpentine, and either polishes that or forgets it.
@@ -244,6 +262,7 @@ class TourPlanner final : public SiteBySite {
   int replans_ = 0;
   Trip trip_{};
   Plan plan_;
+  std::vector<Position> joints_;  ///< Last first, in metres, if it follows a chain of readings.
   std::size_t next_ = 0;
   Ticks started_{0};
 };

@@ -1,10 +1,12 @@
 #include "analysis/metrics/raster_targets.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <boost/algorithm/string/predicate.hpp>
 
 #include "sim/raster/condition.hpp"
+#include "sim/raster/grains.hpp"
 #include "sim/system/interruption.hpp"
 
 namespace sortie {
@@ -40,24 +42,33 @@ std::vector<Column> target_columns(std::span<const Target> targets) {
   for (const Target& target : targets) {
     columns.push_back({target.name + "_hit_rate", "", Better::higher});
     columns.push_back({target.name + "_precision", "", Better::higher});
+    columns.push_back({target.name + "_grains", "", Better::higher});
   }
   return columns;
 }
 
-TargetMap::TargetMap(const Target& target, const Raster& raster) : matches_(raster.points()) {
+TargetMap::TargetMap(const Target& target, const Raster& raster) {
   Condition condition(target.condition, raster.channels);
-  for (std::size_t point = 0; point < matches_.size(); ++point) {
+  std::vector<bool> matches(raster.points());
+  for (std::size_t point = 0; point < matches.size(); ++point) {
     throw_if_interrupted();
-    matches_[point] = condition.holds(raster.spectra()[point]);
+    matches[point] = condition.holds(raster.spectra()[point]);
   }
-  count_ = std::count(matches_.begin(), matches_.end(), true);
+  count_ = std::ranges::count(matches, true);
+  grains_ = number_grains(matches, raster.positions);
 }
 
 void TargetMap::score(const RasterRecord& record, std::vector<double>& row) const {
-  const std::size_t hits = std::count_if(record.picks.begin(), record.picks.end(),
-                                         [&](const Pick& pick) { return matches_[pick.point]; });
+  std::size_t hits = 0;
+  std::set<std::uint32_t> reached;
+  for (const Pick& pick : record.picks) {
+    if (!holds(pick.point)) continue;
+    ++hits;
+    reached.insert(grains_[pick.point]);
+  }
   row.push_back(share(hits, count_));
   row.push_back(share(hits, record.picks.size()));
+  row.push_back(reached.size());
 }
 
 }  // namespace sortie

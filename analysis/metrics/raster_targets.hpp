@@ -21,7 +21,7 @@ struct Target {
 /// Reads a table of name = "condition", or nothing.
 std::vector<Target> read_targets(const Section& table, std::span<const std::string> channels);
 
-/// `<name>_hit_rate` and `<name>_precision` for each.
+/// `<name>_hit_rate`, `<name>_precision` and `<name>_grains` for each.
 std::vector<Column> target_columns(std::span<const Target> targets);
 
 /// The points of one raster that meet one target.
@@ -30,13 +30,15 @@ class TargetMap {
   TargetMap(const Target& target, const Raster& raster);
 
   std::size_t count() const { return count_; }
+  std::size_t grains() const { return std::ranges::max(grains_); }
+  bool holds(std::size_t point) const { return grains_[point] != 0; }
 
   /// Appends the share of the target's points that were sampled, then the share of the samples that
-  /// are target points. A share of nothing is `missing`.
+  /// are target points. A share of nothing is `missing`. Last come the grains that have a sample.
   void score(const RasterRecord& record, std::vector<double>& row) const;
 
  private:
-  std::vector<bool> matches_;
+  std::vector<std::uint32_t> grains_;  ///< By point.
   std::size_t count_ = 0;
 };
 

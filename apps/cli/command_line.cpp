@@ -22,10 +22,11 @@ class Parser {
     app_.set_version_flag("--version", fmt::format("sortie {}", build_identity()));
     app_.require_subcommand(0, 1);
     add_study_commands();
+    add_plan_command();
     add_result_commands();
     add_reference_commands();
-    for (const char* name :
-         {"run", "check", "trace", "compare", "report", "new", "list", "describe", "conform"}) {
+    for (const char* name : {"run", "check", "trace", "plan", "compare", "report", "new", "list",
+                             "describe", "conform"}) {
       add_repeated(*app_.get_subcommand(name), "--plugin", arguments_.plug_ins, "FILE",
                    "Adds this plug-in's policies, environments, metrics and worlds.");
     }
@@ -116,6 +117,28 @@ class Parser {
     add_repeated(trace, "--set", arguments_.settings, "KEY=VALUE",
                  "Picks a swept value or a case; the first by default.");
     trace.add_option("--format", arguments_.format)->check(CLI::IsMember({"table", "jsonl"}));
+  }
+
+  void add_plan_command() {
+    CLI::App& plan =
+        add("plan", "Print what a policy would measure next, in a real scan or on a real map.",
+            plan_command);
+    plan.add_option("SCENARIO", arguments_.source, "Its raster is taken as the real quick scan.")
+        ->required();
+    plan.add_option("--policy", arguments_.policy, "One of the scenario's, or any type.")
+        ->required();
+    plan.add_option("--readings", arguments_.readings, "A table of what has been measured so far.")
+        ->type_name("FILE");
+    plan.add_option("--count", arguments_.count,
+                    "At most this many picks; else all that the budgets allow.")
+        ->check(CLI::Range(1, 999'999'999));
+    plan.add_option("--format", arguments_.format)->check(CLI::IsMember({"csv", "geojson"}));
+    plan.add_option("--figure", arguments_.figure, "Draws the plan, as .svg or .pdf.")
+        ->type_name("FILE");
+    plan.add_option("--trial", arguments_.trial, "Decides the policy's random draws; 0 by default.")
+        ->check(CLI::Range(0, 999'999'999));
+    add_repeated(plan, "--set", arguments_.settings, "KEY=VALUE",
+                 "Overrides a key, pins a swept one, or picks a case.");
   }
 
   void add_result_commands() {

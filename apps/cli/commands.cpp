@@ -68,15 +68,6 @@ fs::path default_out(const fs::path& source) {
   return fs::is_directory(source) ? source : "results" / source.stem();
 }
 
-Study load_study(const Arguments& arguments) {
-  Scenario scenario = load_scenario(arguments.source);
-  if (!arguments.trials.empty())
-    scenario.set("trials", parse_argument(arguments.trials, "--trials"));
-  if (!arguments.seed.empty()) scenario.set("seed", parse_argument(arguments.seed, "--seed"));
-  for (const std::string& setting : arguments.settings) scenario.set(setting);
-  return Study(std::move(scenario));
-}
-
 RunSummary run_with_progress(const Study& study, RunOptions options) {
   ProgressBar bar;
   GracefulStop stop;
@@ -97,9 +88,18 @@ Scenario load_scenario(const std::string& source) {
   return {store.catalog().asked(), store.catalog().folder};
 }
 
+Scenario given_scenario(const Arguments& arguments) {
+  Scenario scenario = load_scenario(arguments.source);
+  if (!arguments.trials.empty())
+    scenario.set("trials", parse_argument(arguments.trials, "--trials"));
+  if (!arguments.seed.empty()) scenario.set("seed", parse_argument(arguments.seed, "--seed"));
+  for (const std::string& setting : arguments.settings) scenario.set(setting);
+  return scenario;
+}
+
 void run_command(const Arguments& arguments) {
   const Shard shard = arguments.shard.empty() ? Shard() : choose_shard(arguments.shard);
-  const Study study = load_study(arguments);
+  const Study study(given_scenario(arguments));
   const fs::path out =
       arguments.out.empty() ? default_out(arguments.source) : fs::path(arguments.out);
   RunOptions options{out, arguments.threads, shard, arguments.redo};
@@ -113,7 +113,9 @@ void run_command(const Arguments& arguments) {
   if (!arguments.no_report) report(summary.folder);
 }
 
-void check_command(const Arguments& arguments) { print(describe_study(load_study(arguments))); }
+void check_command(const Arguments& arguments) {
+  print(describe_study(Study(given_scenario(arguments))));
+}
 
 void trace_command(const Arguments& arguments) {
   const Replay replay(arguments.source, {arguments.policy, arguments.trial, arguments.settings});

@@ -24,6 +24,9 @@ struct Arguments {
   std::string policy;
   std::uint32_t trial = 0;
   std::string format = "table";
+  std::string readings;
+  std::size_t count = std::numeric_limits<std::size_t>::max();
+  std::string figure;
   ComparisonRequest comparison;
   std::string table = "missions";
   std::string name;
@@ -35,10 +38,13 @@ class Scenario;
 
 /// A folder of results stands for the scenario that it holds.
 Scenario load_scenario(const std::string& source);
+/// With the changes that the flags ask for.
+Scenario given_scenario(const Arguments& arguments);
 
 void run_command(const Arguments& arguments);
 void check_command(const Arguments& arguments);
 void trace_command(const Arguments& arguments);
+void plan_command(const Arguments& arguments);
 void compare_command(const Arguments& arguments);
 void report_command(const Arguments& arguments);
 void export_command(const Arguments& arguments);

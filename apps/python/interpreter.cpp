@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 
 std::mutex turns;
 thread_local int turns_held = 0;
+thread_local int waivers = 0;
 thread_local PyGILState_STATE state_before_turn;
 /// Python's number for the thread whose turn it is, or 0. The interpreter lock guards it.
 unsigned long thread_in_turn = 0;
@@ -79,17 +80,22 @@ void run_interruptibly(const std::function<void()>& work) {
   outcome.get();
 }
 
-Turn::Turn() {
+Turn::Turn() : is_waived_(waivers > 0) {
+  if (is_waived_) return;
   if (!is_held()) take_turn();
   ++turns_held;
 }
 
 Turn::~Turn() {
-  if (--turns_held > 0) return;
+  if (is_waived_ || --turns_held > 0) return;
   thread_in_turn = 0;
   PyGILState_Release(state_before_turn);
   turns.unlock();
 }
+
+Turn::Waiver::Waiver() { ++waivers; }
+
+Turn::Waiver::~Waiver() { --waivers; }
 
 bool Turn::is_held() { return turns_held > 0; }
 

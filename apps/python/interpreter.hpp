@@ -2,9 +2,13 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <stdexcept>
+#include <vector>
 
 #include <pybind11/pybind11.h>
+
+#include "sim/kernel/thread_stack.hpp"
 
 namespace sortie {
 
@@ -26,7 +30,40 @@ class Turn {
 
   /// By this thread.
   static bool is_held();
+
+  /// For a call from Python that keeps the interpreter lock. A Turn made during it does nothing, so
+  /// a mission that the call leaves waiting holds up no other.
+  class Waiver {
+   public:
+    Waiver();
+    Waiver(const Waiver&) = delete;
+    Waiver& operator=(const Waiver&) = delete;
+    ~Waiver();
+  };
+
+ private:
+  bool is_waived_;
 };
+
+/// Runs Python from wherever a mission is.
+template <class Work>
+auto in_python(const Work& work) {
+  return on_thread_stack([&] {
+    const Turn turn;
+    return work();
+  });
+}
+
+/// A copy, since Python may keep its arrays for longer than our views last.
+template <class T>
+py::bytes to_bytes(std::span<const T> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
+template <class T>
+py::bytes to_bytes(const std::vector<T>& values) {
+  return to_bytes(std::span(values));
+}
 
 /// An exception from a user's Python code. The message ends with its traceback.
 class PythonFailure : public std::runtime_error {

@@ -10,8 +10,9 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/progress_bar.hpp"
 #include "apps/python/columns.hpp"
-#include "apps/python/policies.hpp"
+#include "apps/python/components.hpp"
 #include "apps/python/rover_policies.hpp"
+#include "apps/python/stepping.hpp"
 #include "scenarios/conformance/conformance.hpp"
 #include "scenarios/loading/plug_ins.hpp"
 #include "scenarios/running/replay.hpp"
@@ -25,50 +26,6 @@ namespace sortie {
 namespace {
 
 using Texts = std::vector<std::string>;
-
-/// `plain` holds only None, bool, float, str, list and dict.
-Value to_value(py::handle plain) {
-  if (plain.is_none()) return {};
-  if (py::isinstance<py::bool_>(plain)) return plain.cast<bool>();
-  if (py::isinstance<py::str>(plain)) return plain.cast<std::string>();
-  if (py::isinstance<py::list>(plain)) {
-    Value::List items;
-    for (const py::handle item : plain) items.push_back(to_value(item));
-    return items;
-  }
-  if (!py::isinstance<py::dict>(plain)) return plain.cast<double>();
-  Value::Table fields;
-  for (const auto field : plain.cast<py::dict>()) {
-    fields.push_back({field.first.cast<std::string>(), to_value(field.second)});
-  }
-  return fields;
-}
-
-Option to_option(const Value& declared) {
-  using Type = Option::Type;
-  const std::map<std::string, Type> types{
-      {"bool", Type::flag}, {"int", Type::integer}, {"float", Type::number}, {"str", Type::text}};
-  Option option;
-  option.name = declared["name"].text();
-  option.help = declared["help"].text();
-  option.type = types.at(declared["type"].text());
-  option.list_depth = declared["is_list"] == true ? 1 : 0;
-  option.is_required = declared["is_required"] == true;
-  option.default_value = declared["default"];
-  if (const Value* bound = declared.find("at_least")) option.at_least(bound->number());
-  if (const Value* bound = declared.find("above")) option.above(bound->number());
-  if (const Value* bound = declared.find("at_most")) option.at_most(bound->number());
-  if (const Value* bound = declared.find("below")) option.below(bound->number());
-  for (const Value& choice : declared["one_of"].list()) option.choices.push_back(choice.text());
-  return option;
-}
-
-void register_policy(const std::string& family, const std::string& name, const std::string& summary,
-                     const std::string& source, const py::list& declared, py::function configure) {
-  std::vector<Option> options;
-  for (const py::handle each : declared) options.push_back(to_option(to_value(each)));
-  register_python_policy(family, {name, summary, source}, std::move(options), std::move(configure));
-}
 
 /// Returns the folder of the results, and how many missions were run.
 py::tuple run(const Scenario& scenario, const std::string& out, unsigned threads,
@@ -179,7 +136,9 @@ void translate(std::exception_ptr thrown) try {
 } catch (const Interrupted&) {
   PyErr_SetNone(PyExc_KeyboardInterrupt);
 } catch (const PythonFailure& failure) {
-  raise("PolicyError", failure.what(), failure.cause.value());
+  const bool is_input =
+      failure.cause.matches(py::module_::import("sortie._failures").attr("InputError"));
+  raise(is_input ? "InputError" : "PolicyError", failure.what(), failure.cause.value());
 } catch (const std::runtime_error& outer) {
   // The runner names the policy and trial, and nests what the mission threw.
   try {
@@ -227,6 +186,9 @@ PYBIND11_MODULE(_core, module) {
   module.attr("Situation") = situation_type();
   bind_random_stream(module);
   bind_known_map(module);
+  bind_components(module);
+  bind_metrics(module);
+  bind_stepping(module);
 
   py::class_<Scenario>(module, "Scenario")
       .def(py::init([](const py::dict& tree) { return Scenario(to_value(tree), ""); }))
@@ -243,7 +205,6 @@ PYBIND11_MODULE(_core, module) {
   module.def("trace", trace);
   module.def("conform", conform);
   module.def("command_line", command_line);
-  module.def("register_policy", register_policy);
   module.def("load_plug_in", [](const std::string& file) { load_plug_in(file); });
   module.def("label", [](const py::object& plain) { return to_label(to_value(plain)); });
   module.def("catalog",

@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "apps/python/policies.hpp"
+#include "apps/python/components.hpp"
 #include "sim/kernel/thread_stack.hpp"
 #include "sim/policy.hpp"
 #include "sim/system/interruption.hpp"
@@ -13,12 +13,6 @@
 namespace sortie {
 
 py::object to_python(const Situation& situation);
-
-/// A copy, since a policy may keep its arrays for longer than our views last.
-template <class T>
-py::bytes to_bytes(std::span<const T> values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
-}
 
 [[noreturn]] void refuse_answer(const char* method, py::handle answer, const char* allowed);
 
@@ -127,7 +121,9 @@ class PythonMaker : public Base {
 template <class Maker>
 struct RegisterPythonFamily {
   explicit RegisterPythonFamily(const std::string& family) {
-    python_families()[family] = [](const Shared& make) { return std::make_shared<Maker>(make); };
+    python_families()[{Role::policy, family}] = [](const Shared& make) {
+      return std::make_shared<Maker>(make);
+    };
   }
 };
 

@@ -50,7 +50,7 @@ py::bytes by_site(const MapHandle& handle, const Value& value) {
   const std::vector values(
       std::from_range,
       std::views::transform(std::views::iota(0UZ, handle.get().sites().size()), value));
-  return to_bytes(std::span(values));
+  return to_bytes(values);
 }
 
 py::tuple describe(const RoverBriefing& briefing) {
@@ -114,8 +114,7 @@ class PythonRoverPolicy final : private MapLoan, public PythonPolicy<RoverPolicy
 
   void learn(const Reading& reading) override {
     on_thread_stack([&] {
-      const Position at =
-          reading.rock ? map_.rocks()[*reading.rock].position : map_.sites().position(reading.site);
+      const Position at = reading.position(map_);
       call(*learn_,
            py::make_tuple(reading.rover, to_seconds(reading.time), at.x, at.y, reading.site,
                           instruments_[reading.instrument].name, reading.layer_name(map_.layers()),

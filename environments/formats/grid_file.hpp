@@ -58,7 +58,8 @@ class GridFile {
   std::vector<double> ys;
   Position shear;  ///< For a turned grid: what each row adds to x, and each column to y.
   std::string position_unit;
-  double metres_per_unit = 0;  ///< Along y; 0 if the file does not say.
+  std::string coordinate_system;  ///< As well-known text; empty if the file does not say.
+  double metres_per_unit = 0;     ///< Along y; 0 if the file does not say.
 
  protected:
   enum Role { rows, columns, layers };

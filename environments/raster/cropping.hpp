@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "environments/lattice.hpp"
+#include "sim/numerics/lattice.hpp"
 #include "sim/raster/raster.hpp"
 
 namespace sortie {

@@ -40,7 +40,7 @@ LayerFile read_column(Table& table, const LayerOptions& layer, const TerrainOpti
   if (!layer.band.is_null()) throw InputError("is a table, so give `column` in place of `band`");
   const std::size_t x = table.column(layer.x_column.value_or(map.x_column));
   const std::size_t y = table.column(layer.y_column.value_or(map.y_column));
-  const std::size_t column = value_column(table, layer, x, y);
+  const std::size_t column = layer.is_unknown ? x : value_column(table, layer, x, y);
   std::vector<Position> positions;
   std::vector<double> read;
   std::size_t unplaced = 0;
@@ -56,7 +56,7 @@ LayerFile read_column(Table& table, const LayerOptions& layer, const TerrainOpti
 
   LayerFile file{lay_out(positions, table.headings()[x]),
                  {},
-                 split_heading(table.headings()[column]).second,
+                 layer.is_unknown ? "" : split_heading(table.headings()[column]).second,
                  {}};
   std::vector<double> values(file.layout.sites.size());
   std::vector<std::uint32_t> rows(values.size());

@@ -32,6 +32,7 @@ struct LayerOptions : FileOptions {
 
   std::optional<bool> known;
   std::optional<std::string> unit;
+  bool is_unknown = false;  ///< Real readings are to come, so its file gives only its sites.
 
   void declare(Declarations& options);
   void check(const Section& table) const;

@@ -77,6 +77,7 @@ class MapLoader {
   /// The first file gives the sites, and needs no sources.
   std::optional<SiteSources> place(const SiteLayout& layout, const std::string& file,
                                    const Section& key) {
+    if (loaded_.coordinate_system.empty()) loaded_.coordinate_system = layout.coordinate_system;
     if (layout_) return at_key(key, [&] { return match_sites(layout, *layout_); });
     layout_ = layout;
     loaded_.source = file;
@@ -157,7 +158,7 @@ class MapLoader {
     if (map.elevation) note_values(*options_.elevation, *map.elevation, "m", table_["elevation"]);
     for (std::size_t i = 0; i < map.layers.size(); ++i) {
       const LayerOptions& layer = options_.layers[i];
-      if (!map.layers[i]) continue;
+      if (!map.layers[i] || layer.is_unknown) continue;
       const Section at = table_["layers"][layer.name];
       const auto [low, high] = note_values(layer, *map.layers[i], loaded_.units[i], at);
       if (low == high && !layer.known.value_or(false))

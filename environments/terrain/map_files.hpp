@@ -28,6 +28,7 @@ struct LoadedMap {
   std::vector<std::string> units;  ///< Of the layers.
   std::vector<std::string> notes;
   std::string source;  ///< The file that gives the sites, if one does.
+  std::string coordinate_system;
 };
 
 LoadedMap load_map(const TerrainOptions& options, const Section& table, InputFiles& files);

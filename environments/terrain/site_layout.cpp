@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "environments/formats/cell_text.hpp"
-#include "environments/lattice.hpp"
 #include "sim/config/errors.hpp"
+#include "sim/numerics/lattice.hpp"
 
 namespace sortie {
 namespace {
@@ -111,7 +111,8 @@ SiteLayout lay_out(const GridFile& file) {
     grid.y.metres *= file.metres_per_unit;
   }
   return {Sites(grid), is_leftward, is_downward,
-          (is_in_degrees && file.metres_per_unit == 0) || is_as_fine_as_degrees(grid)};
+          (is_in_degrees && file.metres_per_unit == 0) || is_as_fine_as_degrees(grid),
+          file.coordinate_system};
 }
 
 SiteLayout lay_out(std::span<const Position> positions, std::string_view x_heading) {

@@ -19,6 +19,7 @@ struct SiteLayout {
   bool is_leftward = false;
   bool is_downward = false;
   bool seems_in_degrees = false;  ///< And on no known planet.
+  std::string coordinate_system = {};
 
   /// Of a grid's cell, which is counted as the file stores it.
   std::uint32_t site_of(std::size_t stored) const;

@@ -21,8 +21,10 @@ class TerrainMap final : public TerrainEnvironment {
  public:
   using Options = TerrainOptions;
 
-  TerrainMap(const Options& options, const Section& table, InputFiles& files) : options_(options) {
-    LoadedMap loaded = load_map(options, table, files);
+  TerrainMap(const Options& options, const Section& table, InputFiles& files)
+      : options_(options.settled(table, files)) {
+    LoadedMap loaded = load_map(options_, table, files);
+    coordinate_system = loaded.coordinate_system;
     files_ = std::move(loaded.map);
     sites = files_.sites;
     if (options.random_window) {
@@ -39,7 +41,7 @@ class TerrainMap final : public TerrainEnvironment {
     }
     has_elevation = options.elevation.has_value();
     elevation_trend = options.elevation_trend;
-    set_classes(table);
+    set_classes(table, files.needs_truth);
     find_lines();
     find_variation();
     if (!loaded.source.empty()) note_files(loaded);
@@ -68,7 +70,7 @@ class TerrainMap final : public TerrainEnvironment {
   RateTable success;
 
  private:
-  void set_classes(const Section& table) {
+  void set_classes(const Section& table, bool needs_truth) {
     is_recorded = files_.classes && files_.classes->has_outcomes;
     has_outcomes = is_recorded || options_.success;
     if (files_.classes) lacks_outcomes = files_.classes->lacks_outcomes;
@@ -83,26 +85,16 @@ class TerrainMap final : public TerrainEnvironment {
     }
     if (is_recorded) success = recorded_rates(*files_.classes);
     if (options_.success) success = read_rates(options_, table, *this);
+    if (!has_outcomes && files_.classes && !needs_truth) {
+      has_outcomes = true;
+      success = {std::vector(classes.size(), 0.5)};
+    }
     if (!windows_) truth_ = rates_in(files_);
   }
 
   std::shared_ptr<const MapRates> rates_in(const MapFiles& map) const {
     return std::make_shared<const MapRates>(weigh_rates(
         *this, is_recorded ? recorded_rates(*map.classes) : success, map.classes.get()));
-  }
-
-  void find_lines() {
-    const MapGrid& grid = sites.grid;
-    const auto is_hole = [&](MapCell cell) {
-      return !sites.is_scattered() && !is_mapped(grid.index(cell));
-    };
-    for (std::int32_t row = 0; row < grid.y.cells; ++row) {
-      Line line{{0, row}, {grid.x.cells - 1, row}};
-      while (line.first.column <= line.last.column && is_hole(line.first)) ++line.first.column;
-      if (line.first.column > line.last.column) continue;
-      while (is_hole(line.last)) --line.last.column;
-      lines.push_back(line);
-    }
   }
 
   void find_variation() {
@@ -172,6 +164,8 @@ class TerrainMap final : public TerrainEnvironment {
     }
     for (auto [layer, values] : std::views::zip(options_.layers, terrain.layers)) {
       if (layer.length_scale) values = random_layer(sites, layer, random(layer));
+      if (layer.is_unknown && !values)
+        values = std::make_shared<const std::vector<double>>(sites.size());
     }
     for (auto [layer, values] : std::views::zip(options_.layers, terrain.layers)) {
       if (!layer.coarsens) continue;

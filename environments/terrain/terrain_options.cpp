@@ -95,14 +95,15 @@ void TerrainOptions::read_layers(const Section& table) {
       layer = read_options<LayerOptions>(at);
     }
     layer.name = name;
-    if (!layer.is_read() || layer.file) return layer;
-    if (!file) at.fail("give `file`, `length_scale` or `coarsens`");
+    if (!layer.is_read() || layer.file || !file) return layer;
     static_cast<FileOptions&>(layer) = *this;
     layer.file = file;
     return layer;
   };
   if (!elevation_table.is_null()) {
     elevation = read(table["elevation"], "elevation");
+    if (elevation->is_read() && !elevation->file)
+      table["elevation"].fail("give `file` or `length_scale`");
     refuse_any(table["elevation"], {"coarsens", "known", "unit"},
                "does not apply to the elevation");
   } else if (elevation_unit || elevation_trend) {
@@ -132,6 +133,25 @@ void TerrainOptions::read_layers(const Section& table) {
   }
 }
 
+TerrainOptions TerrainOptions::settled(const Section& table, const InputFiles& files) const {
+  TerrainOptions copy = *this;
+  const auto gives_sites = [&](const LayerOptions& layer) {
+    return layer.file && std::filesystem::exists(files.locate(*layer.file));
+  };
+  const bool has_sites =
+      file || (elevation && elevation->file) || std::ranges::any_of(layers, gives_sites);
+  for (LayerOptions& layer : copy.layers) {
+    if (!layer.is_read()) continue;
+    layer.is_unknown = !files.needs_truth && !layer.known.value_or(false) &&
+                       !std::ranges::contains(layers, layer.name, &LayerOptions::coarsens);
+    if (layer.is_unknown && has_sites && !gives_sites(layer)) layer.file.reset();
+    if (!layer.is_unknown && !layer.file)
+      table["layers"][layer.name].fail("give `file`, `length_scale` or `coarsens`");
+  }
+  copy.check_sites(table);
+  return copy;
+}
+
 void TerrainOptions::check_sites(const Section& table) const {
   if (file)
     refuse_any(table, {"patch_size", "cover"}, "is for a generated map, but `file` is given");
@@ -140,7 +160,8 @@ void TerrainOptions::check_sites(const Section& table) const {
   if (random_window && random_window->size() != 2)
     table["random_window"].expected("[width, height]");
   if (file || (elevation && elevation->file) ||
-      std::ranges::any_of(layers, &LayerOptions::is_read)) {
+      std::ranges::any_of(layers,
+                          [](const LayerOptions& layer) { return layer.file.has_value(); })) {
     return refuse_any(table, {"width", "height"}, "is for a generated map, but a `file` is given");
   }
   if (!width || !height) table.fail("give `file`, or `width` and `height` to generate a map");
@@ -153,7 +174,6 @@ void TerrainOptions::check_sites(const Section& table) const {
 
 void TerrainOptions::check(const Section& table) {
   read_layers(table);
-  check_sites(table);
   if (success && outcome) table["outcome"].fail("cannot be combined with `success`; keep one");
   if (!success && !region.empty()) table["region"].fail("needs `success`, for the rest of the map");
   if (file && !success)

@@ -50,6 +50,9 @@ struct TerrainOptions : SiteOptions {
 
   void declare(Declarations& options);
   void check(const Section& table);
+  /// With the layers marked that need no values. Fails unless the rest, and the sites, have a
+  /// source.
+  TerrainOptions settled(const Section& table, const InputFiles& files) const;
 
   /// Those of the table's columns that layers read from that file.
   std::vector<std::size_t> layer_columns(const std::string& from, const Table& table) const;

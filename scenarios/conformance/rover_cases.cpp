@@ -221,7 +221,9 @@ class RoverCase final : public ConformanceCase {
     const auto once = [&](Transcript& lines) {
       FiberEngine engine;
       const FleetPolicy policy = std::make_shared<const RecordingMaker>(maker_, feedback, lines);
-      return run_expedition({plan, ground, policy, Purpose("policy"), engine, nullptr});
+      ExpeditionLog made;
+      run_expedition({plan, ground, policy, Purpose("policy"), engine, nullptr}, made);
+      return made;
     };
     Transcript again;
     ExpeditionLog log = once(transcript);

@@ -12,6 +12,7 @@ namespace {
 
 /// Empty for a built-in that is not a policy, since the simulation's code covers it.
 std::string code_of(const Entry& entry) {
+  if (entry.current_checksum) return entry.current_checksum();
   if (!entry.code_checksum.empty() || entry.role != Role::policy) return entry.code_checksum;
   const std::span<const SourceChecksum> known = policy_checksums();
   const auto found = std::ranges::find_if(known, [&](const SourceChecksum& source) {

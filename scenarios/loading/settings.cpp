@@ -41,8 +41,9 @@ KeyPath child(KeyPath path, const std::string& key) {
 
 }  // namespace
 
-Settings::Settings(const Scenario& scenario, const Sweep& sweep, InputFiles& files)
-    : scenario_(scenario), sweep_(sweep), files_(files) {
+Settings::Settings(const Scenario& scenario, const Sweep& sweep, InputFiles& files,
+                   StandIn stand_in)
+    : scenario_(scenario), sweep_(sweep), files_(files), stand_in_(std::move(stand_in)) {
   for (const Value::Field& policy : scenario.tree()["policies"].table()) {
     policy_subtrees_.push_back(&subtree({"policies", policy.key}));
   }
@@ -115,6 +116,8 @@ const Entry& Settings::entry(Subtree& subtree, Role role, std::span<const std::s
   if (!is_named_by_table && !type.value().is<std::string>()) type.expected(listed(names));
 
   std::string name = is_named_by_table ? subtree.path.back() : type.value().text();
+  if (stand_in_ && subtree.path.front() == "policies")
+    return *(found.entry = &stand_in_(name, families));
   if (!std::ranges::contains(names, name)) {
     const auto spelt =
         std::ranges::find_if(names, [&](auto& n) { return boost::iequals(n, name); });

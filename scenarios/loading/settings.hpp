@@ -25,9 +25,13 @@ struct ConfiguredPolicy {
   std::shared_ptr<const Maker> maker;
 };
 
+/// Gives what runs in the place of the scenario's policy of that type, in one of these families.
+using StandIn =
+    std::function<const Entry&(const std::string& type, std::span<const std::string> families)>;
+
 class Settings {
  public:
-  Settings(const Scenario& scenario, const Sweep& sweep, InputFiles& files);
+  Settings(const Scenario& scenario, const Sweep& sweep, InputFiles& files, StandIn stand_in = {});
 
   /// Sections and references from the previous point become invalid.
   void move_to(std::size_t point);
@@ -146,6 +150,7 @@ class Settings {
   const Scenario& scenario_;
   const Sweep& sweep_;
   InputFiles& files_;
+  StandIn stand_in_;
   std::size_t point_ = 0;
   std::map<KeyPath, Subtree> subtrees_;
   std::vector<Subtree*> policy_subtrees_;

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <fmt/format.h>
 
 #include "analysis/statistics/design.hpp"
@@ -104,18 +105,36 @@ const World& world_of(Settings& settings) {
 }
 
 /// A worker is another process, and can load only what came from a shared library.
-void check_code_reaches_workers(const Section& root, const Settings& settings) {
+void check_code_reaches_workers(const Section& root, const Settings& settings,
+                                const Catalog& catalog) {
+  const auto check = [](const Entry& entry, const char* kind, const Section& place) {
+    const std::string& checksum = entry.code_checksum;
+    if (checksum.empty() || std::ranges::contains(loaded_plug_ins(), checksum, &PlugIn::checksum))
+      return;
+    place.fail(fmt::format(
+        "a Python {} cannot run on SimGrid. Leave out `engine = \"simgrid\"`, which changes "
+        "no result, or write it as a C++ plug-in",
+        kind));
+  };
   for (const auto& [path, entries] : settings.entries_used()) {
-    for (const Entry* entry : entries) {
-      const std::string& checksum = entry->code_checksum;
-      if (checksum.empty() || std::ranges::contains(loaded_plug_ins(), checksum, &PlugIn::checksum))
-        continue;
-      Section place = root;
-      for (const std::string& key : path) place = place[key];
-      place.fail(
-          "a Python policy cannot run on SimGrid. Leave out `engine = \"simgrid\"`, which changes "
-          "no result, or write it as a C++ plug-in");
-    }
+    Section place = root;
+    for (const std::string& key : path) place = place[key];
+    for (const Entry* entry : entries)
+      check(*entry, entry->role == Role::policy ? "policy" : "environment", place);
+  }
+  for (const Entry* metric : Registry::instance().all(Role::metric)) {
+    if (catalog.find_metric(metric->about.name))
+      check(*metric, "metric", root["mission"]["engine"]);
+  }
+}
+
+/// SQL and spreadsheets match names in either case.
+void check_column_names(const TableLayout& table) {
+  std::set<std::string> names{"policy", "trial", "case"};
+  for (const Column& column : table.columns) {
+    if (names.insert(boost::to_lower_copy(column.name)).second) continue;
+    throw InputError(fmt::format(
+        "two columns would be called `{}`. Rename the metric, layer or target", column.name));
   }
 }
 
@@ -138,7 +157,7 @@ std::unique_ptr<Simulation> prepare_point(const World& world, Settings& settings
 
 }  // namespace
 
-Study::Study(Scenario scenario, InputFiles::Checksums inputs) : scenario_(std::move(scenario)) {
+Study::Study(Scenario scenario, StudyLoading loading) : scenario_(std::move(scenario)) {
   const Section root(scenario_.tree(), "", {});
   const Sweep sweep(scenario_);
   const Grid& grid = sweep.grid();
@@ -155,8 +174,9 @@ Study::Study(Scenario scenario, InputFiles::Checksums inputs) : scenario_(std::m
                                     counted(most_missions, "mission")));
   }
 
-  InputFiles files(scenario_.folder(), std::move(inputs));
-  Settings settings(scenario_, sweep, files);
+  InputFiles files(scenario_.folder(), std::move(loading.inputs));
+  files.needs_truth = loading.needs_truth;
+  Settings settings(scenario_, sweep, files, std::move(loading.stand_in));
   const World& world = world_of(settings);
   check_top_level(root, sweep, world.name);
   for (std::size_t point = 0; point < grid.points(); ++point) {
@@ -172,9 +192,10 @@ Study::Study(Scenario scenario, InputFiles::Checksums inputs) : scenario_(std::m
     catalog_.take_names(tables);
   }
   if (std::ranges::any_of(simulations_, [](auto& each) { return each->traits().needs_simgrid; })) {
-    check_code_reaches_workers(root, settings);
+    check_code_reaches_workers(root, settings, catalog_);
   }
 
+  check_column_names(catalog_.tables.front());
   const Value tables = settings.resolved_scenario();
   for (const Value::Field& field : tables.table()) resolved.field(field.key) = field.value;
   catalog_.set_scenario(std::move(resolved));

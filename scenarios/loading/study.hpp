@@ -7,16 +7,23 @@
 
 #include "analysis/store/catalog.hpp"
 #include "scenarios/loading/scenario.hpp"
+#include "scenarios/loading/settings.hpp"
 #include "sim/input_files.hpp"
 #include "sim/simulation.hpp"
 
 namespace sortie {
 
+struct StudyLoading {
+  /// Those of another study of this scenario. A data file that has changed since is refused.
+  InputFiles::Checksums inputs = {};
+  StandIn stand_in = {};
+  bool needs_truth = true;  ///< Without it, no mission can be scored.
+};
+
 class Study {
  public:
-  /// Throws an InputError that names the file, line and key at fault. With the `inputs` of another
-  /// study of this scenario, it also refuses a data file that has changed since.
-  explicit Study(Scenario scenario, InputFiles::Checksums inputs = {});
+  /// Throws an InputError that names the file, line and key at fault.
+  explicit Study(Scenario scenario, StudyLoading loading = {});
 
   const Scenario& scenario() const { return scenario_; }
   const Catalog& catalog() const { return catalog_; }

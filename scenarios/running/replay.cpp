@@ -6,48 +6,18 @@
 #include <fmt/core.h>
 
 #include "analysis/statistics/design.hpp"
+#include "scenarios/loading/one_mission.hpp"
 #include "scenarios/running/worker.hpp"
 #include "sim/config/errors.hpp"
-#include "sim/config/key_path.hpp"
 #include "sim/config/value_text.hpp"
 #include "sim/kernel/fibers/fiber_engine.hpp"
 
 namespace sortie {
 namespace {
 
-/// Drops every other policy, which may need a plug-in that is not at hand, with its overrides.
-void keep_only_policy(Value& tree, const std::string& name) {
-  if (!tree["policies"].is<Value::Table>()) return;  // The study will say what is wrong.
-  std::vector<std::string> names;
-  for (const Value::Field& policy : tree["policies"].table()) names.push_back(policy.key);
-  if (tree["policies"].find(name) == nullptr) {
-    throw InputError(
-        fmt::format("--policy: unknown policy `{}`. {}", name, suggestion(name, names)));
-  }
-  std::erase_if(tree.field("policies").as<Value::Table>(),
-                [&](const Value::Field& policy) { return policy.key != name; });
-  for (const char* key : {"baseline", "by"}) {
-    if (tree.find("analysis") != nullptr) tree.field("analysis").erase(key);
-  }
-
-  const auto drop_others = [&](Value& overrides) {
-    std::erase_if(overrides.as<Value::Table>(), [&](const Value::Field& entry) {
-      const std::string owner = policy_of(entry.key);
-      return !owner.empty() && owner != name;
-    });
-  };
-  if (tree.find("sweep") != nullptr) drop_others(tree.field("sweep"));
-  if (tree.find("cases") == nullptr) return;
-  for (Value::Field& each : tree.field("cases").as<Value::Table>()) drop_others(each.value);
-}
-
 Study narrow(Scenario scenario, const ReplayRequest& request) {
   for (const std::string& setting : request.settings) scenario.set(setting);
-  const Grid grid(scenario.tree());
-  for (const Axis& axis : grid.axes()) scenario.set(axis.name, axis.values.front());
-  Value tree = scenario.tree();
-  keep_only_policy(tree, request.policy);
-  return Study(Scenario(std::move(tree), scenario.folder()));
+  return Study(one_mission(std::move(scenario), request.policy));
 }
 
 /// Refuses settings that lead away from the study's sweep points.

@@ -109,7 +109,7 @@ Study load_study(const Value& greeting) try {
   if (const Value* known = greeting.find("inputs")) {
     for (const Value::Field& file : known->table()) inputs[file.key] = file.value.text();
   }
-  return Study(Scenario(greeting["scenario"], greeting["folder"].text()), std::move(inputs));
+  return Study(Scenario(greeting["scenario"], greeting["folder"].text()), {std::move(inputs)});
 } catch (const std::exception& error) {
   for (std::string request; std::getline(std::cin, request);) reply_with(error);
   throw;

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "environments/formats/at_key.hpp"
+#include "scenarios/worlds/expedition_campaign.hpp"
 #include "scenarios/worlds/expedition_driving.hpp"
 #include "scenarios/worlds/expedition_instruments.hpp"
 #include "scenarios/worlds/expedition_plan.hpp"
@@ -30,9 +31,7 @@ struct ConfiguredFleet {
   Purpose purpose;
   FleetPolicy policy;
 
-  bool chooses_its_way() const {
-    return std::holds_alternative<std::shared_ptr<const PolicyMaker<RoverPolicy>>>(policy);
-  }
+  bool chooses_its_way() const { return sortie::chooses_its_way(policy); }
 };
 
 class ExpeditionSimulation final : public Simulation {
@@ -110,6 +109,10 @@ class ExpeditionSimulation final : public Simulation {
   }
 
   std::unique_ptr<Simulator> simulator() const override;
+  std::unique_ptr<Campaign> campaign(std::uint32_t trial) const override {
+    return make_expedition_campaign(plan, fleets.front().policy, fleets.front().purpose,
+                                    {seed, trial});
+  }
 
   void score(const ExpeditionRecord& record, std::vector<double>& row) const {
     analysis->scorecard.score(record.collected.samples, row);
@@ -133,7 +136,7 @@ class ExpeditionSimulation final : public Simulation {
   ConfiguredFleet read_fleet(Settings& settings, Ground& ground) const {
     const std::size_t index = fleets.size();
     const RandomStream random({}, Purpose("check"));
-    const std::array<std::string, 2> families{TransectPolicy::family, RoverPolicy::family};
+    const std::array<std::string, 2> families{RoverPolicy::family, TransectPolicy::family};
     if (settings.policy_family(index, families) == RoverPolicy::family) {
       const auto chooser =
           settings.policy<RoverPolicy>(index, brief_rover(plan, ground, 0, random));
@@ -191,12 +194,19 @@ class ExpeditionSimulator final : public Simulator {
     ground_.move_to({simulation_.seed, mission.trial});
     estimator_.move_to(ground_.terrain());
     const ConfiguredFleet& fleet = simulation_.fleets[mission.policy];
-    const ExpeditionLog log = run_expedition(
-        {plan_, ground_, fleet.policy, fleet.purpose, mission.engine, mission.trace});
+    ExpeditionLog log;
 
     const auto record_at = [&](std::size_t checkpoint) {
       return make_record(plan_, ground_, estimator_, log, checkpoint);
     };
+    if (mission.score_so_far != nullptr) {
+      *mission.score_so_far = [&](std::vector<double>& row) {
+        simulation_.score(record_at(plan_.checkpoints.size()), row);
+      };
+    }
+    run_expedition({plan_, ground_, fleet.policy, fleet.purpose, mission.engine, mission.trace},
+                   log);
+
     for (std::size_t i = 0; i < plan_.checkpoints.size(); ++i) {
       rows[checkpoints_table].push_back(to_seconds(plan_.checkpoints[i]));
       simulation_.score(record_at(i), rows[checkpoints_table]);

@@ -87,7 +87,8 @@ void read_stops(Settings& settings, ExpeditionPlan& plan) {
   }
   stops.scan = options->scan;
   stops.environment = settings.environment_at<RasterEnvironment>({"stops", "environment"});
-  stops.scan.check_fits(table, stops.environment->most_points());
+  stops.scan.most_points = stops.environment->most_points();
+  stops.scan.check_fits(table, stops.scan.most_points);
 
   const auto raster = stops.environment->draw({settings.seed(), 0});
   stops.has_one_channel = raster->channels.size() == 1;

@@ -25,8 +25,7 @@ void list_readings(const ExpeditionPlan& plan, Ground& ground, const ExpeditionL
       const bool is_delivered = product.sent + plan.light_time() <= plan.deadline;
       log.each_reading(plan, rover, product, [&](const Reading& reading) {
         if (reading.layer == Reading::collected) return;
-        const Position at = reading.rock ? ground.rocks()[*reading.rock].position
-                                         : ground.sites().position(product.site);
+        const Position at = reading.position(ground.known());
         rows.insert(rows.end(), {rover + 1.0, to_seconds(product.made), at.x, at.y,
                                  name_code(plan.instruments[product.instrument].name),
                                  name_code(reading.layer_name(plan.layers)), reading.value,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "scenarios/loading/settings.hpp"
+#include "scenarios/worlds/raster_campaign.hpp"
 #include "scenarios/worlds/raster_image.hpp"
 #include "scenarios/worlds/raster_simulator.hpp"
 #include "sim/config/errors.hpp"
@@ -89,7 +90,11 @@ class RasterSimulation final : public Simulation {
     setup_.scan = mission->scan();
     setup_.checkpoints = settings.options<RasterAnalysis>("analysis")->checkpoints;
     setup_.environment = settings.environment<RasterEnvironment>();
-    setup_.scan.check_fits(settings.section("mission"), setup_.environment->most_points());
+    setup_.scan.most_points = setup_.environment->most_points();
+    setup_.scan.check_fits(settings.section("mission"), setup_.scan.most_points);
+    if (const Value factor = settings.section("environment").value()["counts_per_unit"];
+        factor.is<double>())
+      setup_.counts_per_unit = factor.number();
 
     const auto raster = first_raster();
     if (!raster->file_dwell && settings.varies("mission.long_dwell")) {
@@ -135,10 +140,10 @@ class RasterSimulation final : public Simulation {
                                 readable(scan.point_cost())));
     lines.push_back(describe_samples(scan, points));
     for (const Target& target : setup_.targets) {
-      const std::size_t count = TargetMap(target, *raster).count();
-      lines.push_back(fmt::format("target {}: {}{} ({:.3g}%)", target.name,
-                                  counted(count, "point matches", "points match"), which,
-                                  100.0 * count / points));
+      const TargetMap map(target, *raster);
+      lines.push_back(fmt::format("target {}: {}{} ({:.3g}%), in {}", target.name,
+                                  counted(map.count(), "point matches", "points match"), which,
+                                  100.0 * map.count() / points, counted(map.grains(), "grain")));
     }
     return lines;
   }
@@ -159,11 +164,15 @@ class RasterSimulation final : public Simulation {
         {"scan_seconds", to_seconds(scan.scan_time(raster->points()))},
         {"sample_seconds", to_seconds(scan.sample_cost())},
         {"time_budget", scan.time_budget ? Value(to_seconds(*scan.time_budget)) : Value()}};
-    if (!raster->positions.empty()) preview.field("image") = false_colour_image(*raster);
+    if (!raster->positions.empty())
+      preview.field("image") = false_colour_image(*raster, setup_.targets);
     return preview;
   }
 
   std::unique_ptr<Simulator> simulator() const override { return make_raster_simulator(setup_); }
+  std::unique_ptr<Campaign> campaign(std::uint32_t trial) const override {
+    return make_raster_campaign(setup_, {setup_.seed, trial});
+  }
 
  private:
   std::shared_ptr<const Raster> first_raster() const {
@@ -179,7 +188,8 @@ Option any_target() {
   Option target;
   OptionType<std::string>::shape(target);
   target.name = "NAME";
-  target.help = "A condition on the true counts. Adds NAME_hit_rate and NAME_precision.";
+  target.help =
+      "A condition on the true counts. Adds NAME_hit_rate, NAME_precision and NAME_grains.";
   return target;
 }
 

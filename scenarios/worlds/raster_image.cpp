@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <ranges>
+#include <set>
 
 #include "sim/numerics/batch.hpp"
 
@@ -11,6 +13,7 @@ namespace sortie {
 namespace {
 
 constexpr std::size_t most_cells = 200;
+constexpr std::size_t most_targets_shown = 3;
 constexpr std::size_t points_to_judge_channels = 2000;
 
 /// The cells along one side of the picture.
@@ -120,20 +123,29 @@ Value levels(const Raster& raster, std::size_t channel, const Axis& x, const Axi
 
 }  // namespace
 
-Value false_colour_image(const Raster& raster) {
+Value false_colour_image(const Raster& raster, std::span<const Target> targets) {
   const auto [x, y] = choose_axes(raster);
   const auto [red, green, blue] = telling_channels(raster.spectra());
   const std::vector<std::string>& names = raster.channels;
-  return Value::Table{{"width", x.cells},
-                      {"height", y.cells},
-                      {"x_min", x.low},
-                      {"x_max", x.high},
-                      {"y_min", y.low},
-                      {"y_max", y.high},
-                      {"channels", Value::List{names[red], names[green], names[blue]}},
-                      {"red", levels(raster, red, x, y)},
-                      {"green", levels(raster, green, x, y)},
-                      {"blue", levels(raster, blue, x, y)}};
+  Value image = Value::Table{{"width", x.cells},
+                             {"height", y.cells},
+                             {"x_min", x.low},
+                             {"x_max", x.high},
+                             {"y_min", y.low},
+                             {"y_max", y.high},
+                             {"channels", Value::List{names[red], names[green], names[blue]}},
+                             {"red", levels(raster, red, x, y)},
+                             {"green", levels(raster, green, x, y)},
+                             {"blue", levels(raster, blue, x, y)}};
+  for (const Target& target : targets | std::views::take(most_targets_shown)) {
+    const TargetMap map(target, raster);
+    std::set<std::size_t> cells;
+    for (const auto [point, at] : std::views::enumerate(raster.positions)) {
+      if (map.holds(point)) cells.insert(y.cell(at.y) * x.cells + x.cell(at.x));
+    }
+    image.field("targets").field(target.name) = Value::list_of(cells);
+  }
+  return image;
 }
 
 }  // namespace sortie

@@ -23,9 +23,13 @@ class RasterSimulator final : public Simulator {
 
     const RasterSetup::Policy& policy = setup_.policies[mission.policy];
     RasterRecord record;
+    const RasterRecord* so_far = nullptr;
+    if (mission.score_so_far != nullptr)
+      *mission.score_so_far = [&](std::vector<double>& row) { score(*so_far, row); };
     mission.engine.run_alone([&] {
-      record = run_scan({setup_.scan, *measurements_, mission.engine, Tracer(mission.trace)},
-                        *policy.maker, RandomStream(trial, policy.purpose));
+      record =
+          run_scan({setup_.scan, *measurements_, mission.engine, Tracer(mission.trace), &so_far},
+                   *policy.maker, RandomStream(trial, policy.purpose));
     });
 
     if (known_errors_.size() * record.picks.size() > most_remembered_picks) known_errors_.clear();

@@ -27,6 +27,7 @@ struct RasterSetup {
   std::vector<Target> targets;
   std::vector<std::size_t> checkpoints;  ///< Sample counts.
   bool lists_ids = false;                ///< Whether the picks have a column for them.
+  double counts_per_unit = 1;  ///< By which the values of the raster's file were multiplied.
   Scorecard<RasterRecord> scorecard;
 };
 

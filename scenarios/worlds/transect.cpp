@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "scenarios/loading/settings.hpp"
+#include "scenarios/worlds/transect_campaign.hpp"
 #include "scenarios/worlds/transect_scoring.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/transect/policy.hpp"
@@ -104,6 +105,10 @@ class TransectSimulation final : public Simulation {
   }
 
   std::unique_ptr<Simulator> simulator() const override;
+  std::unique_ptr<Campaign> campaign(std::uint32_t trial) const override {
+    const auto& [purpose, maker] = policies.front();
+    return make_transect_campaign(plan, maker->make(briefing({seed, trial}, purpose)));
+  }
 
   std::uint64_t seed;
   std::shared_ptr<const TransectEnvironment> environment;
@@ -131,11 +136,21 @@ class TransectSimulator final : public Simulator {
     const ConfiguredPolicy<TransectMaker>& policy = simulation_.policies[mission.policy];
     const Walk walk{simulation_.plan, {simulation_.seed, mission.trial}, *transect_, recorder_};
     const TransectBriefing briefing = simulation_.briefing(walk.trial, policy.purpose);
-    if (!simulation_.forces_simgrid && mission.trace == nullptr) {
+    if (!simulation_.forces_simgrid && mission.trace == nullptr &&
+        mission.score_so_far == nullptr) {
       policy.maker->walk_alone(walk, briefing);
     } else {
       mission.engine.run_alone([&] {
-        walk_transect<Clock&>(walk, *policy.maker->make(briefing), mission.engine, mission.trace);
+        const std::unique_ptr<TransectPolicy> made = policy.maker->make(briefing);
+        if (mission.score_so_far != nullptr) {
+          *mission.score_so_far = [&](std::vector<double>& row) {
+            recorder_.note_estimates(*made);
+            scorecard_.score(recorder_.record_at(mission.engine.now(), walk.plan.search_cost,
+                                                 walk.plan.sample_cost),
+                             row);
+          };
+        }
+        walk_transect<Clock&>(walk, *made, mission.engine, mission.trace);
       });
     }
 

@@ -34,9 +34,12 @@ enum class Role {
   metric,
   world,
   figures,
+  plan_figure,
+  learner,
   conformance_cases,
   scenario_template,
-  format
+  format,
+  removed
 };
 
 struct Entry {
@@ -58,7 +61,8 @@ struct Entry {
   }
 
   Role role;
-  /// For a policy and its conformance cases, the interface's; otherwise the world's name.
+  /// For a policy, its learner and its conformance cases, the interface's; otherwise the world's
+  /// name.
   std::string family;
   About about;
   std::vector<Option> options = {};
@@ -67,6 +71,8 @@ struct Entry {
   const char* source_file = "";  ///< Of a policy.
   /// The checksum of the plug-in that supplied it; empty for a built-in.
   std::string code_checksum = {};
+  /// For code that can change at any moment: its checksum now.
+  std::function<std::string()> current_checksum = {};
 };
 
 /// Add entries before a study is loaded; it may then be read from any thread.

@@ -51,12 +51,13 @@ void run_fleet(const Expedition& expedition, Fleet& fleet, std::span<RoverOvervi
 
 }  // namespace
 
-ExpeditionLog run_expedition(const Expedition& expedition) {
+void run_expedition(const Expedition& expedition, ExpeditionLog& log) {
   const ExpeditionPlan& plan = expedition.plan;
   expedition.ground.require_way_to_finish();
   expedition.ground.rocks();
-  ExpeditionLog log{std::vector<RoverLog>(plan.rovers())};
+  log = {std::vector<RoverLog>(plan.rovers())};
   Fleet fleet{plan, expedition.ground, expedition.engine, log};
+  fleet.real = expedition.real;
   if (plan.relay) fleet.relay.emplace(plan, expedition.engine, log);
 
   std::optional<RelayTrace> relay_trace;
@@ -69,12 +70,10 @@ ExpeditionLog run_expedition(const Expedition& expedition) {
   }
 
   run_fleet(expedition, fleet, overviews);
-  log.spots = fleet.spots.size();
   if (fleet.relay) fleet.relay->close();
   if (relay_trace) relay_trace->catch_up(plan.deadline);
   if (!overviews.empty())
     write_overviews(plan, expedition.ground, log, overviews, *expedition.trace);
-  return log;
 }
 
 }  // namespace sortie

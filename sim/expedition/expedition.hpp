@@ -5,6 +5,7 @@
 
 #include "sim/expedition/ground.hpp"
 #include "sim/expedition/log.hpp"
+#include "sim/expedition/real_readings.hpp"
 #include "sim/kernel/engine.hpp"
 #include "sim/transect/policy.hpp"
 
@@ -13,6 +14,10 @@ namespace sortie {
 /// A transect policy follows the plan's routes, and a rover policy chooses its own way.
 using FleetPolicy = std::variant<std::shared_ptr<const PolicyMaker<TransectPolicy>>,
                                  std::shared_ptr<const PolicyMaker<RoverPolicy>>>;
+
+inline bool chooses_its_way(const FleetPolicy& policy) {
+  return std::holds_alternative<std::shared_ptr<const PolicyMaker<RoverPolicy>>>(policy);
+}
 
 struct Expedition {
   const ExpeditionPlan& plan;
@@ -23,8 +28,10 @@ struct Expedition {
   /// May be null. One without a limit gets every event; one with a limit, an "overview" of each
   /// rover instead.
   Trace* trace;
+  RealReadings* real = nullptr;
 };
 
-ExpeditionLog run_expedition(const Expedition& expedition);
+/// The log fills as the mission goes.
+void run_expedition(const Expedition& expedition, ExpeditionLog& log);
 
 }  // namespace sortie

@@ -4,13 +4,14 @@
 #include <utility>
 
 #include "sim/config/errors.hpp"
+#include "sim/expedition/obstacles.hpp"
 #include "sim/expedition/route.hpp"
 
 namespace sortie {
 
 GroundPilot::Command GroundPilot::act() {
   if (std::exchange(has_asked_, false)) make_plan();
-  if (!plan_.empty() && obstacle(plan_.front(), view(true)).empty()) {
+  if (!plan_.empty() && obstacle(plan_.front(), briefing_, view(true)).empty()) {
     const Action action = plan_.front();
     plan_.pop_front();
     trace(action);
@@ -54,7 +55,7 @@ void GroundPilot::make_plan() {
     ahead.pending = pending_;
     const bool is_carried = carried_.has_value();
     const Action action = is_carried ? *std::exchange(carried_, std::nullopt) : ask(ahead);
-    if (const std::string why = obstacle(action, ahead); !why.empty()) {
+    if (const std::string why = obstacle(action, briefing_, ahead); !why.empty()) {
       if (is_carried) continue;
       if (plan_.empty()) throw InputError(why);
       break;

@@ -74,7 +74,7 @@ struct RoverLog {
   std::vector<TimeUse> at_checkpoints;  ///< Of those that passed while the rover was at work.
   std::vector<Product> products;        ///< In the order made.
   /// One for each reading of a sample but its outcome, or NaN. A rock's kind follows its chance of
-  /// being right.
+  /// being right, and values that were read at the rover's exact position follow its x and y.
   std::vector<double> values;
   std::vector<StopResult> stops;      ///< One for each raster product.
   std::vector<std::uint32_t> queued;  ///< The products that were not dropped, by piece on the link.
@@ -109,7 +109,6 @@ struct ExpeditionLog {
                     Reading::outcome,
                     sample.success ? 1.0 : 0,
                     class_id_of(sample.label)};
-    if (sample.has_outcome) visit(reading);
     std::size_t next = sample.first_value;
     const auto visit_next = [&](std::size_t layer) {
       reading.layer = layer;
@@ -117,6 +116,11 @@ struct ExpeditionLog {
       if (!std::isnan(reading.value)) visit(reading);
     };
     const Instrument& instrument = plan.instruments[sample.instrument];
+    if (plan.reads_exactly(instrument)) {
+      reading.exact_position = {rovers[rover].values[next], rovers[rover].values[next + 1]};
+      next += 2;
+    }
+    if (sample.has_outcome) visit(reading);
     for (const std::size_t layer : instrument.layers) visit_next(layer);
     if (instrument.is_for_rocks()) reading.rock = sample.rock;
     if (instrument.reads_rocks) {

@@ -166,7 +166,18 @@ std::vector<double> MapEstimator::estimate_grid(const Fit& fit) const {
 std::vector<double> MapEstimator::estimate(std::size_t layer,
                                            std::span<const LayerReading> readings,
                                            std::span<const std::uint32_t> sites) const {
-  const Fit found = fit(layer, readings);
+  return estimate(fit(layer, readings), sites);
+}
+
+std::function<double(std::uint32_t)> MapEstimator::map_of(
+    std::size_t layer, std::span<const LayerReading> readings) const {
+  return [this, found = fit(layer, readings)](std::uint32_t site) {
+    return estimate(found, {&site, 1})[0];
+  };
+}
+
+std::vector<double> MapEstimator::estimate(const Fit& found,
+                                           std::span<const std::uint32_t> sites) const {
   std::vector<Position> places;
   std::vector<double> map;
   for (const std::uint32_t site : sites) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -39,6 +40,10 @@ class MapEstimator {
   std::vector<double> estimate(std::size_t layer, std::span<const LayerReading> readings,
                                std::span<const std::uint32_t> sites) const;
 
+  /// The same for one site after another, until the next `move_to`.
+  std::function<double(std::uint32_t site)> map_of(std::size_t layer,
+                                                   std::span<const LayerReading> readings) const;
+
  private:
   struct Fit;
 
@@ -56,6 +61,7 @@ class MapEstimator {
   double term_at(const Fit& fit, std::size_t term, std::uint32_t site) const;
   double trend_at(const Fit& fit, std::uint32_t site) const;
   std::vector<double> estimate_grid(const Fit& fit) const;
+  std::vector<double> estimate(const Fit& found, std::span<const std::uint32_t> sites) const;
   Position place_of(std::uint32_t site) const;
 
   const ExpeditionPlan& plan_;

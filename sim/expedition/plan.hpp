@@ -112,6 +112,11 @@ struct ExpeditionPlan {
            (mode == OperatingMode::ground && !planning_delay.is_certain()) ||
            std::ranges::max_element(instruments, {}, &Instrument::cost_sd)->cost_sd > Ticks(0);
   }
+  /// Whether it reads at the rover's own position, and not at the nearest site.
+  bool reads_exactly(const Instrument& instrument) const {
+    return std::ranges::any_of(instrument.layers,
+                               [&](auto layer) { return layers[layer].is_function; });
+  }
   bool must_finish() const { return finish && finish->is_required; }
   /// The instrument that route followers sample with: the first, preferring one that is not
   /// for rocks, then one that does not read by itself, and then one that reads the outcome.

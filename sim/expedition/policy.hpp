@@ -14,6 +14,7 @@
 #include "sim/expedition/rocks.hpp"
 #include "sim/expedition/router.hpp"
 #include "sim/expedition/terrain.hpp"
+#include "sim/numerics/number_map.hpp"
 #include "sim/policy.hpp"
 #include "sim/random.hpp"
 
@@ -42,6 +43,8 @@ struct Stop {};
 
 using Action = std::variant<Drive, Measure, Wait, Stop>;
 
+class KnownMap;
+
 /// One value. An instrument that reads several layers gives a reading of each.
 struct Reading {
   /// The `layer` of a yes/no outcome, whose value is 1 or 0.
@@ -60,8 +63,12 @@ struct Reading {
   std::optional<std::uint32_t> class_id;  ///< The site's place in the map's classes.
   std::optional<std::uint32_t> rock = {};
   double chance_right = 1;  ///< Of a look at a rock, from where it was taken.
+  /// Where the rover stood, if the map's layers are read there and not at the site.
+  std::optional<Position> exact_position = {};
 
   bool is_of_layer() const { return layer < collected; }
+  /// Of what was read: the rock, the exact position, or the site.
+  Position position(const KnownMap& map) const;
   std::string layer_name(std::span<const MapLayer> layers) const {
     if (is_of_layer()) return layers[layer].name;
     return layer == outcome ? "outcome" : layer == rock_kind ? "rocks" : "collected";
@@ -95,6 +102,11 @@ class KnownMap {
   /// Whether closed ground and gaps lie alike in every trial.
   virtual bool is_fixed() const = 0;
 };
+
+inline Position Reading::position(const KnownMap& map) const {
+  if (rock) return map.rocks()[*rock].position;
+  return exact_position ? *exact_position : map.sites().position(site);
+}
 
 /// All that it refers to lasts as long as the mission.
 struct RoverBriefing {
@@ -142,6 +154,7 @@ struct RoverView {
   /// On Earth, where all the above is a prediction: what has been measured or planned, and not yet
   /// learnt.
   std::span<const Pending> pending = {};
+  const NumberSet* rocks_tried = nullptr;  ///< Those that this rover has tried to collect.
 };
 
 class RoverPolicy {

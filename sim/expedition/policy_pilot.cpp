@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "sim/config/errors.hpp"
+#include "sim/expedition/obstacles.hpp"
 #include "sim/system/interruption.hpp"
 
 namespace sortie {
@@ -73,33 +74,22 @@ RoverView PolicyPilot::view(bool waits_for_plans) const {
           rover_.uses_left(),
           budget.samples_left(),
           others_,
-          rover_.forecast(waits_for_plans)};
+          rover_.forecast(waits_for_plans),
+          {},
+          &rover_.rocks_tried()};
 }
 
 Action PolicyPilot::act() {
   const RoverView now = view(false);
   const Action action = ask(now);
-  if (const std::string why = obstacle(action, now); !why.empty()) throw InputError(why);
+  if (const std::string why = obstacle(action, briefing_, now); !why.empty()) throw InputError(why);
   trace(action);
   return action;
 }
 
 Action PolicyPilot::ask(const RoverView& view) {
   check_progress(view.time);
-  Action action = policy_->act(view);
-  auto* const measure = std::get_if<Measure>(&action);
-  if (measure == nullptr || measure->rock || measure->instrument >= briefing_.instruments.size() ||
-      !briefing_.instruments[measure->instrument].is_for_rocks()) {
-    return action;
-  }
-  double least = HUGE_VAL;
-  for (const auto [rock, each] : std::views::enumerate(briefing_.map.rocks())) {
-    const double metres = briefing_.map.sites().metres_between(view.position, each.position);
-    if (metres >= least || is_spoken_for(rock, view)) continue;
-    least = metres;
-    measure->rock = rock;
-  }
-  return action;
+  return with_rock(policy_->act(view), briefing_, view);
 }
 
 void PolicyPilot::check_progress(Ticks time) {
@@ -112,71 +102,6 @@ void PolicyPilot::check_progress(Ticks time) {
   if (++actions_ > most_actions) {
     throw InputError("a rover may take at most " + counted(most_actions, "action"));
   }
-}
-
-bool PolicyPilot::is_spoken_for(std::uint32_t rock, const RoverView& view) const {
-  return rover_.has_tried(rock) || std::ranges::any_of(view.pending, [&](const auto& each) {
-           return each.rock == rock && briefing_.instruments[each.instrument].collects;
-         });
-}
-
-std::string PolicyPilot::obstacle(const Action& action, const RoverView& view) const {
-  if (const auto* drive = std::get_if<Drive>(&action)) return obstacle(*drive, view);
-  if (const auto* measure = std::get_if<Measure>(&action)) return obstacle(*measure, view);
-  const auto* wait = std::get_if<Wait>(&action);
-  return wait == nullptr || wait->seconds >= 0 ? ""
-                                               : fmt::format("it cannot wait {} s", wait->seconds);
-}
-
-std::string PolicyPilot::obstacle(const Drive& drive, const RoverView& view) const {
-  const Sites& sites = briefing_.map.sites();
-  const auto because = [&](std::string_view why) {
-    return fmt::format("it cannot drive to ({}, {}), {}", drive.x, drive.y, why);
-  };
-  if (!sites.holds({drive.x, drive.y}))
-    return because("which is off the map: that has " + sites.extent());
-  const Router& router = briefing_.map.router();
-  if (router.is_straight()) return "";
-  const std::uint32_t island = router.island(sites.nearest({drive.x, drive.y}));
-  if (island == 0) return because("which is closed ground");
-  return island == router.island(view.site) ? "" : because("which closed ground cuts off");
-}
-
-std::string PolicyPilot::obstacle(const Measure& measure, const RoverView& view) const {
-  if (measure.instrument >= briefing_.instruments.size()) {
-    return fmt::format("it cannot measure with instrument {}: the rover has {}, from 0",
-                       measure.instrument, briefing_.instruments.size());
-  }
-  const Instrument& instrument = briefing_.instruments[measure.instrument];
-  const char* why = nullptr;
-  if (view.uses_left[measure.instrument] == 0) {
-    why = "no uses are left";
-  } else if (view.samples_left == 0) {
-    why = "mission.sample_budget is spent";
-  } else if (instrument.is_for_rocks()) {
-    why = obstacle_at_rock(measure, view);
-  } else if (measure.rock) {
-    why = "it is not for rocks";
-  } else if (!briefing_.map.can_measure(measure.instrument, view.site)) {
-    why = "the site has no value to read";
-  }
-  if (why == nullptr) return "";
-  return fmt::format("it cannot measure {}with `{}` at ({}, {}): {}",
-                     measure.rock ? fmt::format("rock {} ", *measure.rock) : "", instrument.name,
-                     view.position.x, view.position.y, why);
-}
-
-const char* PolicyPilot::obstacle_at_rock(const Measure& measure, const RoverView& view) const {
-  const std::span<const Rock> rocks = briefing_.map.rocks();
-  if (!measure.rock || *measure.rock >= rocks.size()) return "there is no such rock";
-  const Rock& rock = rocks[*measure.rock];
-  const Instrument& instrument = briefing_.instruments[measure.instrument];
-  if (!instrument.collects) {
-    const double metres = briefing_.map.sites().metres_between(view.position, rock.position);
-    return metres > instrument.range ? "the rock is out of range" : nullptr;
-  }
-  if (rock.site != view.site) return "the rover is not at the rock";
-  return is_spoken_for(*measure.rock, view) ? "it has collected that rock already" : nullptr;
 }
 
 void PolicyPilot::trace(const Action& action) const {

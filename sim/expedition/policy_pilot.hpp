@@ -29,8 +29,6 @@ class PolicyPilot {
   RoverView view(bool waits_for_plans) const;
   /// A measurement of rocks comes back with its rock.
   Action ask(const RoverView& view);
-  /// Why the action cannot be done; empty if it can.
-  std::string obstacle(const Action& action, const RoverView& view) const;
   void trace(const Action& action) const;
 
   const Fleet& fleet_;
@@ -39,11 +37,6 @@ class PolicyPilot {
 
  private:
   void check_progress(Ticks time);
-  /// Whether this rover has collected it, or is about to.
-  bool is_spoken_for(std::uint32_t rock, const RoverView& view) const;
-  std::string obstacle(const Drive& drive, const RoverView& view) const;
-  std::string obstacle(const Measure& measure, const RoverView& view) const;
-  const char* obstacle_at_rock(const Measure& measure, const RoverView& view) const;
 
   std::unique_ptr<RoverPolicy> policy_;
   std::vector<RoverView::Sighting> others_;  ///< By rover.

@@ -167,6 +167,9 @@ ExpeditionRecord make_record(const ExpeditionPlan& plan, const Ground& ground,
                          ? std::min(plan.checkpoints[checkpoint], plan.deadline)
                          : plan.deadline;
   ExpeditionRecord record;
+  record.plan = &plan;
+  record.ground = &ground;
+  record.log = &log;
   count_products(plan, ground.terrain(), estimator, log, time, record);
   count_science(plan, ground, log, time, record);
   if (plan.work.has_battery) count_power(log, checkpoint, record);

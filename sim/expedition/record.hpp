@@ -22,6 +22,11 @@ struct Totals {
 struct ExpeditionRecord {
   static constexpr const char* family = "expedition";
 
+  // What it was made from.
+  const ExpeditionPlan* plan = nullptr;
+  const Ground* ground = nullptr;
+  const ExpeditionLog* log = nullptr;
+
   Totals collected;
   Totals delivered;
   std::int64_t duplicate_samples = 0;

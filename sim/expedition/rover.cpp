@@ -26,7 +26,7 @@ Rover::Rover(Fleet& fleet, std::uint32_t index, Position start, RoverOverview* o
     uses_left_.push_back(instrument.uses);
   }
   move_to(start);
-  if (overview_ != nullptr) overview_->drove(start, true);
+  note_place(true);
   if (!fleet.relay) return;
   if (plan_.must_finish()) clock_.save_power_if([this] { return is_short_of_power(); });
   storage_.emplace(fleet.relay->link(), index, plan_.storage_bytes.value_or(Storage::unlimited));

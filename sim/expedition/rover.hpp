@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/expedition/ground.hpp"
+#include "sim/expedition/real_readings.hpp"
 #include "sim/expedition/relay.hpp"
 #include "sim/expedition/rover_clock.hpp"
 #include "sim/kernel/storage.hpp"
@@ -28,6 +29,7 @@ struct Fleet {
       {};  ///< How often each spot has been sampled, where that matters.
   std::int64_t products = 0;
   NumberSet rocks_taken = {};
+  RealReadings* real = nullptr;
 };
 
 /// A drive that a route lays down: into a neighbouring cell, or across the rover's own.
@@ -81,8 +83,7 @@ class Rover {
   Ticks sample_cost(std::size_t instrument) const;
   double free_storage();
   Forecast forecast(bool waits_for_plans) const { return clock_.forecast(waits_for_plans); }
-  /// Whether it has tried to collect that rock.
-  bool has_tried(std::uint32_t rock) const { return rocks_tried_.contains(rock); }
+  const NumberSet& rocks_tried() const { return rocks_tried_; }
   const Tracer& tracer() const { return tracer_; }
   void raise_alarm();
 
@@ -128,6 +129,8 @@ class Rover {
   bool enter(std::uint32_t site, std::uint32_t label, Heading heading, Leg& leg);
   Ticks with_slip(Ticks mean, std::uint32_t site);
   void move_to(Position at);
+  /// Tells those who draw its route where it is.
+  void note_place(bool is_corner);
   double step_length(Heading heading) const;
   /// Lets the instruments that are due read by themselves, as far as the leg leaves time.
   void read_on_the_way(double metres, const Leg& leg);

@@ -38,7 +38,7 @@ void Rover::perform(const RouteStep& step) {
             plan_.decision_time + step.reserve};
     is_done_ = !has_time_for(nullptr, leg) || !enter(step.site, step.label, *step.heading, leg);
     if (is_done_) return;
-    if (overview_ != nullptr) overview_->drove(position(), step.is_corner);
+    note_place(step.is_corner);
   }
   if (!has_left_by_finish() && !is_done_ && step.is_stop)
     arrive(plan_.mode == OperatingMode::ground, step.reserve);
@@ -71,7 +71,7 @@ bool Rover::drive_to(Position goal, Ticks spare, const Router& router) {
     // A fault or slip on the way may have used up the time that it had.
     if (!is_punctual_ && plan_.must_finish() && !has_time_for(nullptr, leg)) return false;
     if (!enter(step.site, step.label, *step.heading, leg)) return false;
-    if (overview_ != nullptr) overview_->drove(position(), step.is_corner);
+    note_place(step.is_corner);
     if (has_left_by_finish()) break;
   }
   return true;
@@ -110,7 +110,7 @@ bool Rover::drive_straight(Leg leg, const Router& router) {
     goes_on = share == 1 && !clock_.is_lost() &&
               (!may_fall_behind || driven == length || has_time_for(nullptr, leg));
   }
-  if (overview_ != nullptr) overview_->drove(position(), true);
+  note_place(true);
   return goes_on;
 }
 
@@ -127,6 +127,11 @@ void Rover::move_to(Position at) {
   off_site_ = at;
   label_ = ground_.terrain().label(site_);
   has_scanned_here_ = false;
+}
+
+void Rover::note_place(bool is_corner) {
+  if (overview_ != nullptr) overview_->drove(position(), is_corner);
+  if (fleet_.real != nullptr) fleet_.real->drove(index_, position(), is_corner);
 }
 
 double Rover::step_length(Heading heading) const {
@@ -207,7 +212,7 @@ bool Rover::drive_to_finish(const Router& router) {
     Leg leg{sites_.position(next), ground_.going(next, label).steps[heading], {}};
     if (!plan_.must_finish()) leg.spare = router.time_to_finish(leg.goal);
     if (!enter(next, label, heading, leg)) return false;
-    if (overview_ != nullptr) overview_->drove(position(), true);
+    note_place(true);
   }
   return true;
 }

@@ -56,6 +56,7 @@ void Rover::sample(std::size_t instrument, std::uint32_t target, bool scans) {
   const bool draws = !cost.is_certain() || !used.layers.empty() || used.is_for_rocks();
   Product product{Product::sample, site_, used.bytes, {}};
   product.spot = fleet_.spots.find_or_add(spot_key(instrument, target), fleet_.spots.size());
+  fleet_.log.spots = fleet_.spots.size();
   if (draws) fleet_.repeats.resize(fleet_.spots.size());
   const std::uint32_t repeat = draws ? fleet_.repeats[product.spot]++ : 0;
   const auto random = [&](Purpose purpose) {
@@ -80,6 +81,10 @@ void Rover::sample(std::size_t instrument, std::uint32_t target, bool scans) {
     product.label = Terrain::unmapped;
     work_on_rock(used, target, clock_.last_start(), random(Purpose("look")));
   }
+  if (fleet_.real != nullptr) {
+    const std::size_t first = product.first_value + (plan_.reads_exactly(used) ? 2 : 0);
+    fleet_.real->measured(index_, position(), product, std::span(log_.values).subspan(first));
+  }
   store(product);
   // A policy on Earth must wait for the reading to get there, and then has it as news.
   if (plan_.mode != OperatingMode::ground) {
@@ -93,8 +98,12 @@ void Rover::sample(std::size_t instrument, std::uint32_t target, bool scans) {
 
 void Rover::read_layers(const Instrument& instrument, RandomStream random) {
   boost::random::normal_distribution<double> normal;
+  const Terrain& terrain = ground_.terrain();
+  const bool is_exact = plan_.reads_exactly(instrument);
+  if (is_exact) log_.values.insert(log_.values.end(), {position().x, position().y});
   for (const std::size_t layer : instrument.layers) {
-    const double truth = (*ground_.terrain().layers[layer])[site_];
+    const double truth = plan_.layers[layer].is_function ? terrain.value_at(layer, position())
+                                                         : (*terrain.layers[layer])[site_];
     log_.values.push_back(instrument.noise > 0 ? truth + instrument.noise * normal(random) : truth);
   }
 }

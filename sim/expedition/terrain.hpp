@@ -28,6 +28,7 @@ struct MapLayer {
   std::string name;
   std::string unit = {};
   Role role = hidden;
+  bool is_function = false;  ///< It has values between the sites too.
 };
 
 /// A rectangle of cells.
@@ -61,6 +62,10 @@ class Terrain {
   virtual std::uint32_t label(std::uint32_t site) const = 0;
   /// Requires a mapped site, on a map that has outcomes.
   virtual bool outcome(std::uint32_t site) const = 0;
+  /// Of a layer that `is_function`.
+  virtual double value_at(std::size_t layer, Position at) const {
+    return (*layers[layer])[sites.nearest(at)];
+  }
 
   Sites sites;
   /// Where a position that the scenario gives as (0, 0) lies: the corner of a random window.
@@ -101,7 +106,11 @@ class TerrainEnvironment : public Environment {
     return number;
   }
 
-  Sites sites;  ///< In the coordinates that the scenario's positions have.
+  /// Sets `lines`, from `sites` and `is_mapped`.
+  void find_lines();
+
+  Sites sites;                    ///< In the coordinates that the scenario's positions have.
+  std::string coordinate_system;  ///< As well-known text, if a file gave it.
   std::vector<MapLayer> layers;
   std::vector<MapRegion> regions;    ///< With success rates of their own.
   std::vector<std::string> classes;  ///< A map without classes is all of one.

@@ -7,16 +7,18 @@
 namespace sortie {
 
 SteppedMission::SteppedMission(std::function<void(SteppedMission&)> mission)
-    : mission_(std::move(mission)),
-      fiber_(std::make_unique<Fiber>([this]() -> Fiber& {
-        try {
-          if (!is_cancelled_) mission_(*this);
-        } catch (...) {
-          if (!is_cancelled_) failure_ = std::current_exception();
-        }
-        return *caller_;
-      })),
-      suspended_(fiber_.get()) {}
+    : mission_(std::move(mission)), group_(std::make_unique<FiberGroup>()) {
+  const FiberGroup::Visit visit(*group_);
+  fiber_ = std::make_unique<Fiber>([this]() -> Fiber& {
+    try {
+      if (!is_cancelled_) mission_(*this);
+    } catch (...) {
+      if (!is_cancelled_) failure_ = std::current_exception();
+    }
+    return group_->visitor();
+  });
+  suspended_ = fiber_.get();
+}
 
 SteppedMission::~SteppedMission() {
   is_cancelled_ = true;
@@ -25,7 +27,7 @@ SteppedMission::~SteppedMission() {
 
 bool SteppedMission::resume() {
   if (fiber_->has_ended()) return false;
-  caller_ = &Fiber::current();
+  const FiberGroup::Visit visit(*group_);
   suspended_->resume();
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   return !fiber_->has_ended();
@@ -33,7 +35,7 @@ bool SteppedMission::resume() {
 
 void SteppedMission::suspend() {
   suspended_ = &Fiber::current();
-  if (!is_cancelled_) caller_->resume();
+  if (!is_cancelled_) group_->visitor().resume();
   if (is_cancelled_) throw Cancelled();
 }
 

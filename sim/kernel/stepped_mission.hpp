@@ -10,8 +10,9 @@
 namespace sortie {
 
 class Fiber;
+class FiberGroup;
 
-/// It stays on the thread that made it, and cannot use SimGrid.
+/// Any thread may drive it, from its own stack and one at a time. It cannot use SimGrid.
 class SteppedMission {
  public:
   explicit SteppedMission(std::function<void(SteppedMission&)> mission);
@@ -28,9 +29,9 @@ class SteppedMission {
 
  private:
   std::function<void(SteppedMission&)> mission_;
+  std::unique_ptr<FiberGroup> group_;
   std::unique_ptr<Fiber> fiber_;
-  Fiber* suspended_;
-  Fiber* caller_ = nullptr;
+  Fiber* suspended_ = nullptr;
   bool is_cancelled_ = false;
   std::exception_ptr failure_;
 };

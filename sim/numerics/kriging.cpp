@@ -127,6 +127,51 @@ std::vector<double> variances_left(std::span<const Position> places,
   return variances;
 }
 
+/// With S = K⁻¹k, the variance is Σw − Σ wSk. A correlation (1 + a)e⁻ᵃ has the gradient −3e⁻ᵃ d /
+/// l² in the offset d between its places.
+VarianceSlopes variance_slopes(std::span<const Position> places, std::span<const Position> probes,
+                               std::span<const double> weights, double length, double nugget) {
+  const auto count = std::ssize(places);
+  const auto probe_count = std::ssize(probes);
+  Eigen::MatrixXd all = Eigen::MatrixXd::Zero(padded(count + probe_count), 2);
+  for (Eigen::Index i = 0; i < count + probe_count; ++i) {
+    const Position at = i < count ? places[i] : probes[i - count];
+    all.row(i) << at.x, at.y;
+  }
+  Eigen::MatrixXd correlations(all.rows(), count);
+  Eigen::MatrixXd pulls(all.rows(), count);
+  for (Eigen::Index k = 0; k < count; ++k) {
+    for (Eigen::Index i = 0; i < all.rows(); i += doubles_per_batch) {
+      const DoubleBatch dx = load_batch(&all(i, 0)) - places[k].x;
+      const DoubleBatch dy = load_batch(&all(i, 1)) - places[k].y;
+      const DoubleBatch a = sqrt(dx * dx + dy * dy) * (std::numbers::sqrt3 / length);
+      const DoubleBatch decay = exp(-a);
+      store_batch(&correlations(i, k), (1 + a) * decay);
+      store_batch(&pulls(i, k), decay);
+    }
+  }
+  Eigen::MatrixXd among = correlations.topRows(count);
+  among.diagonal().array() += nugget;
+  const Eigen::MatrixXd inverse = among.llt().solve(Eigen::MatrixXd::Identity(count, count));
+  const Eigen::MatrixXd towards = correlations.middleRows(count, probe_count);
+  const Eigen::MatrixXd solved = towards * inverse;
+  const Eigen::Map<const Eigen::VectorXd> weight(weights.data(), probe_count);
+  const Eigen::MatrixXd weighted = weight.asDiagonal() * solved;
+  const Eigen::MatrixXd crossed = -solved.transpose() * weighted;
+
+  VarianceSlopes result{weight.sum() - dot(weighted.data(), towards.data(), towards.size()), {}};
+  for (Eigen::Index k = 0; k < count; ++k) {
+    Position slope;
+    for (Eigen::Index i = 0; i < count + probe_count; ++i) {
+      const double pull = pulls(i, k) * (i < count ? crossed(i, k) : weighted(i - count, k));
+      slope = {slope.x + pull * (places[k].x - all(i, 0)),
+               slope.y + pull * (places[k].y - all(i, 1))};
+    }
+    result.slopes.push_back({slope.x * 6 / (length * length), slope.y * 6 / (length * length)});
+  }
+  return result;
+}
+
 std::vector<double> squared_surprises(std::span<const Position> places,
                                       std::span<const double> values, Matern correlation,
                                       double nugget) {

@@ -53,6 +53,14 @@ std::vector<double> variances_left(std::span<const Position> places,
                                    std::span<const Position> probes, Matern correlation,
                                    double nugget);
 
+/// The weighted sum of those variances in a smooth field, and its gradient in each of the places.
+struct VarianceSlopes {
+  double variance;
+  std::vector<Position> slopes;
+};
+VarianceSlopes variance_slopes(std::span<const Position> places, std::span<const Position> probes,
+                               std::span<const double> weights, double length, double nugget);
+
 /// For each reading, the square of the error with which the others predict it, over the variance
 /// that the model expects of that error.
 std::vector<double> squared_surprises(std::span<const Position> places,

@@ -20,6 +20,7 @@ struct ScanOptions {
   Ticks long_dwell{0};
   Ticks move_time{0};
   bool spend_budget = false;
+  std::size_t most_points = 0;  ///< Of any trial's raster.
 
   /// All but the budgets, which belong to the mission.
   void declare(Declarations& options);

@@ -21,6 +21,7 @@ struct RasterBriefing {
   double dwell_ratio;                   ///< ρ: a quick value is Poisson(ρY) / ρ.
   Spectra quick_scan;  ///< C. Empty in stream mode, and when options are only being checked.
   RandomStream random;
+  std::size_t most_points = points;  ///< In any trial.
 };
 
 /// A point with its quick spectrum as a cue, or with its long-dwell spectrum as a reading. The view

@@ -33,7 +33,9 @@ class Instrument {
         now_(start_),
         budget_(scan.options.time_budget ? start_ + *scan.options.time_budget : unlimited_time,
                 static_cast<std::int64_t>(scan.options.samples(points_))),
-        record_{&scan.measurements} {}
+        record_{&scan.measurements} {
+    if (scan.record_so_far != nullptr) *scan.record_so_far = &record_;
+  }
 
   std::size_t points() const { return points_; }
   std::size_t points_scanned() const { return record_.points_scanned; }
@@ -65,7 +67,8 @@ class Instrument {
     throw_if_interrupted();
     now_ += sample_cost_;
     budget_.take_sample();
-    record_.picks.push_back({point, catch_up() - start_, points_scanned(), forced});
+    record_.time_used = catch_up() - start_;
+    record_.picks.push_back({point, record_.time_used, points_scanned(), forced});
     scan_.measurements.read(point, record_.reading_values);
     const Spectrum reading = record_.readings()[record_.picks.size() - 1];
     record("reading", [&](Event& event) {
@@ -145,6 +148,13 @@ class RasterCourse {
   bool forced_ = false;
 };
 
+template <class Interface>
+const PolicyMaker<Interface>& maker_of(const Component& maker) {
+  return dynamic_cast<const PolicyMaker<Interface>&>(maker);
+}
+
+}  // namespace
+
 void check_choice(std::size_t point, const std::vector<bool>& sampled) {
   if (point >= sampled.size()) {
     throw InputError(fmt::format("the policy chose point {}, but the points run from 0 to {}",
@@ -155,13 +165,6 @@ void check_choice(std::size_t point, const std::vector<bool>& sampled) {
   }
 }
 
-template <class Interface>
-const PolicyMaker<Interface>& maker_of(const Component& maker) {
-  return dynamic_cast<const PolicyMaker<Interface>&>(maker);
-}
-
-}  // namespace
-
 RasterBriefing brief(const ScanOptions& options, const Raster& raster, RandomStream random) {
   return {.channels = raster.channels,
           .points = raster.points(),
@@ -169,7 +172,8 @@ RasterBriefing brief(const ScanOptions& options, const Raster& raster, RandomStr
           .samples = options.samples(raster.points()),
           .dwell_ratio = dwell_ratio(options, raster),
           .quick_scan = {{}, raster.channels.size()},
-          .random = random};
+          .random = random,
+          .most_points = std::max(options.most_points, raster.points())};
 }
 
 RasterRecord run_scan(const ScanSetup& scan, const Component& maker, RandomStream random) {

@@ -14,7 +14,12 @@ struct ScanSetup {
   const Measurements& measurements;
   Clock& clock;
   Tracer tracer = Tracer();
+  /// If it is given, it is pointed at the record while the scan is under way.
+  const RasterRecord** record_so_far = nullptr;
 };
+
+/// Throws an InputError if a pool policy may not choose that point.
+void check_choice(std::size_t point, const std::vector<bool>& sampled);
 
 /// What a policy is told of a raster. The quick scan is left empty.
 RasterBriefing brief(const ScanOptions& options, const Raster& raster, RandomStream random);

@@ -37,7 +37,7 @@ class TransectPolicy : public StreamPolicy<Encounter, Outcome> {
 /// Runs a whole mission, leaving its record in the walk's recorder.
 template <class ClockType, class Policy>
 void walk_transect(const Walk& walk, Policy& policy, ClockType clock, Trace* trace) {
-  walk.recorder.open(walk.plan.time, trace);
+  walk.recorder.open(walk.plan.time, trace, walk.transect.rates(walk.trial));
   TransectCourse<ClockType, Policy> course(walk, policy, clock);
   run_stream_mission(course, policy);
   course.finish();

@@ -21,7 +21,8 @@ TransectRecorder::TransectRecorder(const TransectEnvironment& environment,
   record_.hoeffding_delta = hoeffding_delta;
 }
 
-void TransectRecorder::open(Ticks deadline, Trace* trace) {
+void TransectRecorder::open(Ticks deadline, Trace* trace, std::span<const double> rates) {
+  own_rates_ = rates;
   deadline_ = deadline;
   end_ = unlimited_time;
   samples_taken_ = -1;
@@ -89,7 +90,7 @@ void TransectRecorder::update_record(Ticks scored_at, std::int64_t encounters) {
   record_.scored_at = scored_at;
   record_.time_used = std::min(scored_at, end_);
   record_.encounters = encounters;
-  record_.truth = environment_.regimes[regime_].success;
+  record_.truth = own_rates_.empty() ? environment_.regimes[regime_].success : own_rates_;
   record_.samples = 0;
   for (std::size_t label = 0; label < classes_.size(); ++label) {
     const ClassEntry& entry = classes_[label];
@@ -98,6 +99,12 @@ void TransectRecorder::update_record(Ticks scored_at, std::int64_t encounters) {
     record_.samples_since_change[label] = entry.samples - entry.stale_samples;
     record_.estimates[label] = estimate(entry);
   }
+}
+
+const TransectRecord& TransectRecorder::record_at(Ticks now, Ticks search_cost, Ticks sample_cost) {
+  update_record(now, 0);
+  record_.encounters = (now - record_.samples * sample_cost) / search_cost;
+  return record_;
 }
 
 bool TransectRecorder::has_stalled(std::int64_t encounters, std::int64_t samples_taken) {

@@ -24,8 +24,9 @@ class TransectRecorder {
   TransectRecorder(const TransectEnvironment& environment, std::span<const Ticks> checkpoints,
                    double hoeffding_delta, OnCheckpoint on_checkpoint);
 
-  /// Starts a mission. `deadline` may be `unlimited_time`, and `trace` null.
-  void open(Ticks deadline, Trace* trace);
+  /// Starts a mission. `deadline` may be `unlimited_time`, and `trace` null. Without `rates` of its
+  /// own, it has the environment's.
+  void open(Ticks deadline, Trace* trace, std::span<const double> rates);
 
   /// Asks for the policy's own estimates. Do so before `close`, and before passing a checkpoint.
   /// The recorder keeps no pointer to the policy, which would force its state out of registers.
@@ -40,6 +41,8 @@ class TransectRecorder {
   /// reached are scored as they come.
   void close(Ticks now, std::int64_t encounters);
   const TransectRecord& record() const { return record_; }
+  /// Of a mission that is under way.
+  const TransectRecord& record_at(Ticks now, Ticks search_cost, Ticks sample_cost);
 
   /// The number by which the policy knows a class: its place in order of first appearance.
   std::size_t class_id(std::uint32_t label) {
@@ -95,6 +98,7 @@ class TransectRecorder {
   Ticks deadline_ = unlimited_time;
   Ticks end_ = unlimited_time;  ///< When the rover stopped, once it has.
   Tracer tracer_;
+  std::span<const double> own_rates_;
   std::vector<ClassEntry> classes_;
   std::uint32_t classes_met_ = 0;
   std::size_t regime_ = 0;

@@ -108,6 +108,12 @@ double InstrumentSet::stops_left(const RoverView& view) const {
                   std::ceil(view.samples_left / each));
 }
 
+double InstrumentSet::readings_left(const RoverView& view) const {
+  std::int64_t most = 0;
+  for (const std::size_t i : chosen_) most = std::max(most, view.uses_left[i]);
+  return std::min(most, view.samples_left);
+}
+
 Action SiteBySite::act(const RoverView& view) {
   while (!waiting_.empty()) {
     const std::size_t instrument = waiting_.back();

@@ -43,6 +43,8 @@ class InstrumentSet {
   Forecast::Pace pace(const RoverView& view, double leg, Ticks until) const;
   double stop_bytes(const RoverView& view) const;
   double stops_left(const RoverView& view) const;
+  /// Where it only reads on the way.
+  double readings_left(const RoverView& view) const;
   /// What reading on the way adds to each metre.
   double seconds_per_metre() const { return seconds_per_metre_; }
 

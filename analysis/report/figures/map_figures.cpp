@@ -9,41 +9,18 @@
 
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/map_frame.hpp"
+#include "analysis/report/figures/map_ground.hpp"
 
 namespace sortie {
 namespace {
 
 constexpr std::size_t most_maps = 4;
 
-/// Pale, so that routes and samples stand out. Further classes are grey.
-constexpr std::array<Colour, 10> class_colours{0xc6d9ec, 0xf6e3b4, 0xb5dcc0, 0xefc0c8, 0xd5c8e8,
-                                               0xe0b98f, 0x94c9d4, 0xdfe89c, 0xb8b0a0, 0x9fb0dd};
-constexpr std::array<Colour, 6> rover_colours{0x1b4f9c, 0xb03a00, 0x00684a,
-                                              0x7b2a82, 0x6b5500, 0x444444};
-constexpr Colour bare_ground = 0xf7f3ea;
-constexpr Colour closed_ground = 0xd98880;
 constexpr Style success_style{0x000000};
 constexpr Style undelivered_style{0xe0007a, Symbol::cross};
 constexpr Style stop_style{0xf58a00, Symbol::diamond};
-constexpr Style rock_style{0x6f6f6f, Symbol::circle, 0.6};
 constexpr Style looked_style{ink, Symbol::ring, 1.3};
 constexpr Style taken_style{0xd1006c, Symbol::circle, 1.05};
-
-Colour class_colour(double label) {
-  if (!(label >= 0)) return white;
-  const auto index = static_cast<std::size_t>(label);
-  return index < class_colours.size() ? class_colours.at(index) : pale_grey;
-}
-
-/// Level ground has a light of 71.
-Colour shaded(Colour colour, double light) {
-  if (std::isnan(light)) return colour;
-  const double factor = 0.94 + 0.85 * (light - 71) / 100;
-  Colour result = 0;
-  for (const unsigned shift : {0U, 8U, 16U})
-    result |= static_cast<Colour>(std::min(255.0, (colour >> shift & 255U) * factor)) << shift;
-  return result;
-}
 
 /// Those of a rover's samples that reached Earth.
 std::vector<Spot> delivered_spots(const Value& rover, const char* part) {
@@ -79,22 +56,16 @@ class RouteFigure {
       : findings_(findings),
         preview_(preview),
         frame_(preview["map"]),
-        has_classes_(preview["classes"].list().size() > 1),
         figure_(frame_.figure("map", "Routes and samples",
                               "Trial 0. Each route starts at a triangle." +
                                   first_point_sentence(findings.catalog))) {}
 
   Figure draw() && {
     figure_.data = {{"policy", "rover", "part", "x", "y"}};
-    const Layer ground = ground_picture();
-    const Layer outlines = rectangles("regions", ink);
-    if (!outlines.spots.empty())
-      figure_.caption += " A dark rectangle is a region with other rates.";
+    const MapGround ground = picture_ground(preview_, frame_, figure_);
     for (const std::size_t policy : mapped_policies(findings_, figure_)) {
-      Panel& panel = figure_.panels.emplace_back(Panel{{findings_.name(policy)}, {ground}});
-      std::vector<Layer> in_front{outlines,
-                                  rectangles("finish", 0x00a050),
-                                  {Mark::symbols, rock_style, spots_of(preview_["rocks"])}};
+      Panel& panel = figure_.panels.emplace_back(Panel{{findings_.name(policy)}, {ground.picture}});
+      std::vector<Layer> in_front = ground.marks;
       std::size_t index = 0;
       for (const Value& rover : stored_events(findings_, policy, "overview"))
         add_rover(rover, policy, index++, panel, in_front);
@@ -110,35 +81,6 @@ class RouteFigure {
   }
 
  private:
-  Layer ground_picture() {
-    const Value& map = preview_["map"];
-    if (!map["relief"].is_null()) figure_.caption += " The ground is lit from the top left.";
-    return frame_.picture([&](std::size_t column, std::size_t row) {
-      const double label = MapFrame::pixel(map["labels"], column, row);
-      const double light = MapFrame::pixel(map["relief"], column, row);
-      if (MapFrame::pixel(map["closed"], column, row) == 1) {
-        seen_.insert("closed");
-        return shaded(closed_ground, light);
-      }
-      if (!(label >= 0) && std::isnan(light)) return white;
-      return shaded(has_classes_ && label >= 0 ? class_colour(label) : bare_ground, light);
-    });
-  }
-
-  /// The preview lists two opposite corners of each.
-  Layer rectangles(const char* key, Colour colour) {
-    Layer layer{Mark::segments, {colour, Symbol::square, 1.2}};
-    const std::vector<Spot> corners = spots_of(preview_[key]);
-    for (std::size_t i = 0; i < corners.size(); i += 2) {
-      const Spot& low = corners[i];
-      const Spot& high = corners[i + 1];
-      for (const double x : {low.x, high.x}) layer.spots.push_back({x, low.y, x, high.y});
-      for (const double y : {low.y, high.y}) layer.spots.push_back({low.x, y, high.x, y});
-      seen_.insert(key);
-    }
-    return layer;
-  }
-
   void add_rover(const Value& rover, std::size_t policy, std::size_t index, Panel& panel,
                  std::vector<Layer>& in_front) {
     const Colour colour = rover_colours.at(index % rover_colours.size());
@@ -176,23 +118,14 @@ class RouteFigure {
   }
 
   void add_legend() {
-    const Value::List& classes = preview_["classes"].list();
-    for (std::size_t k = 0; has_classes_ && k < std::min(classes.size(), class_colours.size() + 1);
-         ++k) {
-      figure_.legend.push_back({k < class_colours.size() ? classes[k].text() : "other classes",
-                                {class_colour(static_cast<double>(k)), Symbol::square, 1.4}});
-    }
     const auto add_if_seen = [&](const char* part, const char* text, Style style) {
       if (seen_.contains(part)) figure_.legend.push_back({text, style});
     };
-    add_if_seen("closed", "closed ground", {closed_ground, Symbol::square});
-    add_if_seen("finish", "finish", {0x00a050, Symbol::square});
     add_if_seen("successes", "success", success_style);
     add_if_seen("failures", "failure", {ink, Symbol::ring});
     add_if_seen("readings", "reading", {rover_colours.front()});
     add_if_seen("undelivered", "never reached Earth", undelivered_style);
     add_if_seen("stops", "raster stop", stop_style);
-    if (!preview_["rocks"].is_null()) figure_.legend.push_back({"rock", rock_style});
     add_if_seen("looked", "looked at", looked_style);
     add_if_seen("taken", "taken", taken_style);
     const auto rovers = static_cast<std::size_t>(preview_["rovers"].number());
@@ -205,7 +138,6 @@ class RouteFigure {
   const Findings& findings_;
   const Value& preview_;
   MapFrame frame_;
-  bool has_classes_;
   Figure figure_;
   std::set<std::string> seen_;
   bool is_cut_ = false;

@@ -8,6 +8,7 @@
 
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/figures.hpp"
+#include "analysis/report/figures/scan_picture.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
 
@@ -16,79 +17,17 @@ namespace {
 
 constexpr std::size_t most_picks_drawn = 6000;
 constexpr std::size_t stream_steps = 100;
-constexpr Colour pick_colour = 0xfff95c;
-
-/// Red against green is lost on many readers. These differ in lightness and from blue to orange.
-constexpr std::array<Colour, 3> channel_colours{0x1d5fd6, 0xf58a00, 0xf2f2f2};
-
-/// Lays the channels' colours over one another like light. Levels run from 0 to 255.
-Colour blend(const std::array<double, 3>& levels) {
-  if (levels[0] < 0) return faded(white, 0);
-  Colour colour = 0;
-  for (const int shift : {16, 8, 0}) {
-    double darkness = 1;
-    for (std::size_t i = 0; i < levels.size(); ++i) {
-      darkness *= 1 - levels.at(i) / 255 * (channel_colours.at(i) >> shift & 255) / 255;
-    }
-    colour |= static_cast<Colour>(std::lround(255 * (1 - darkness))) << shift;
-  }
-  return colour;
-}
-
-/// A raster with fewer than three channels repeats them in its preview.
-std::size_t distinct_channels(const Value& image) {
-  const Value::List& names = image["channels"].list();
-  return names[1] == names[0] ? 1 : names[2] == names[0] || names[2] == names[1] ? 2 : 3;
-}
-
-Layer picture_of(const Value& image, const Figure& figure) {
-  const std::size_t channels = distinct_channels(image);
-  const auto width = static_cast<std::size_t>(image["width"].number());
-  const auto height = static_cast<std::size_t>(image["height"].number());
-  return picture_layer(figure.x, figure.y, width, height, [&](std::size_t column, std::size_t row) {
-    const auto level = [&](const char* part) {
-      return image[part].list()[row * width + column].number();
-    };
-    return blend(
-        {level("red"), channels > 1 ? level("green") : 0, channels > 2 ? level("blue") : 0});
-  });
-}
-
-/// Rings leave a sampled grain in sight; a crowd of them would not. Black edges suit any ground.
-void add_picks(Panel& panel, const std::vector<Spot>& picks) {
-  const std::vector<Style> rings{{0x000000, Symbol::ring, 1.5},
-                                 {0x000000, Symbol::ring, 1},
-                                 {pick_colour, Symbol::ring, 1.25}};
-  const std::vector<Style> dots{{0x000000, Symbol::circle, 0.7},
-                                {pick_colour, Symbol::circle, 0.45}};
-  for (const Style& style : picks.size() > 60 ? dots : rings) {
-    panel.layers.push_back({Mark::symbols, style, picks});
-  }
-}
 
 Figure picks_figure(const Findings& findings, const Value& preview) {
   const Catalog& catalog = findings.catalog;
-  const Value& image = preview["image"];
-  std::string unit = to_label(preview["position_unit"]);
-  if (unit.empty()) unit = "in the file's unit";
   Figure figure{
-      "picks",
-      "Where each policy sampled",
+      "picks", "Where each policy sampled",
       "Yellow marks the samples of trial 0. The false colours are the channels that tell the "
       "points apart best, each stretched between its 1st and 99th percentiles." +
-          first_point_sentence(catalog),
-      {axis_label({"x", unit}), image["x_min"].number(), image["x_max"].number()},
-      {axis_label({"y", unit}), image["y_min"].number(), image["y_max"].number()}};
-  figure.x.has_grid = figure.y.has_grid = false;
-  figure.y.is_reversed = unit == "pixel";
-  const Value::List& channels = image["channels"].list();
-  for (std::size_t i = 0; i < distinct_channels(image); ++i) {
-    const Colour shade = i + 1 < channel_colours.size() ? channel_colours.at(i) : 0xcfcfcf;
-    figure.legend.push_back({channels[i].text(), {shade, Symbol::square}});
-  }
+          first_point_sentence(catalog)};
   figure.data = {{"policy", "order", "point", "x", "y"}};
 
-  const Layer picture = picture_of(image, figure);
+  const std::vector<Layer> picture = picture_scan(preview, figure);
   const std::size_t x = column_index(catalog, "picks", "x");
   const std::size_t y = column_index(catalog, "picks", "y");
   const std::size_t point = column_index(catalog, "picks", "point");
@@ -107,19 +46,14 @@ Figure picks_figure(const Findings& findings, const Value& preview) {
       }
     };
     findings.store.read({0, policy}, catalog.table_index("picks"), gather, {0, 1});
-    add_picks(figure.panels.emplace_back(Panel{{findings.name(policy)}, {picture}}), picks);
+    add_picks(figure.panels.emplace_back(Panel{{findings.name(policy)}, picture}), picks);
   }
   if (is_cut) {
     figure.caption +=
         fmt::format(" At most {} are drawn for a policy, evenly spaced in order.", most_each);
   }
 
-  const double shape = (figure.y.high - figure.y.low) / (figure.x.high - figure.x.low);
-  const double drawn_shape = std::clamp(shape, 0.12, 3.0);
-  if (drawn_shape != shape) figure.caption += " The two axes differ in scale.";
-  const std::size_t per_row = shape < 0.3 ? 1 : shape < 0.6 || figure.panels.size() == 4 ? 2 : 3;
-  figure.arrange(shape > 1.5 || (figure.panels.size() > 6 && shape > 0.6) ? 4 : per_row,
-                 drawn_shape, std::min(760.0, 380 / drawn_shape));
+  arrange_scans(figure);
   return figure;
 }
 

@@ -1,8 +1,21 @@
 """Sortie: which sampling policy brings back the most science?"""
 
+import importlib
+
+from sortie._agent import Agent, Pick
 from sortie._core import RandomStream, Situation, lindley_reward
 from sortie._core import version as __version__
+from sortie._environments import (
+    Map,
+    MapEnvironment,
+    Raster,
+    RasterEnvironment,
+    Transect,
+    TransectEnvironment,
+    environment,
+)
 from sortie._failures import ConformanceError, InputError, PolicyError
+from sortie._metrics import ExpeditionRecord, RasterRecord, TransectRecord, metric, remove_metric
 from sortie._options import option
 from sortie._plug_ins import load_plugin
 from sortie._policies import (
@@ -28,15 +41,23 @@ from sortie._rovers import (
 from sortie._studies import conform, run, trace
 
 __all__ = [
+    "Agent",
     "ConformanceError",
     "Drive",
+    "ExpeditionRecord",
     "InputError",
     "Instrument",
+    "Map",
+    "MapEnvironment",
     "Measure",
+    "Pick",
     "PolicyError",
     "PoolPolicy",
     "RandomStream",
+    "Raster",
     "RasterBriefing",
+    "RasterEnvironment",
+    "RasterRecord",
     "Reading",
     "Results",
     "RoverBriefing",
@@ -45,16 +66,29 @@ __all__ = [
     "Situation",
     "Stop",
     "StreamPolicy",
+    "Transect",
     "TransectBriefing",
+    "TransectEnvironment",
     "TransectPolicy",
+    "TransectRecord",
     "Wait",
     "__version__",
     "conform",
+    "environment",
     "lindley_reward",
     "load",
     "load_plugin",
+    "metric",
     "option",
     "policy",
+    "remove_metric",
     "run",
     "trace",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """`sortie.gym` is imported when it is first used, since it needs Gymnasium."""
+    if name == "gym":
+        return importlib.import_module("sortie.gym")
+    raise AttributeError(f"module 'sortie' has no attribute {name!r}")

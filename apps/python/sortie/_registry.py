@@ -1,4 +1,4 @@
-"""Enters Python policies in the registry, beside the built-in ones."""
+"""Enters users' Python code in the registry, beside what is built in, and watches it for edits."""
 
 import contextlib
 import inspect
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from sortie import _core
 from sortie._failures import InputError
-from sortie._fingerprint import checksums_of_files, fingerprint
+from sortie._fingerprint import Fingerprint, checksums_of_files
 from sortie._options import declared_options
 from sortie._policies import Policy
 
@@ -22,45 +22,46 @@ _SHARED = (
 
 
 class Registration:
-    def __init__(self, name: str, cls: type[Policy]) -> None:
+    """A user's class or function, under its name."""
+
+    def __init__(self, kind: str, name: str, subject: Any) -> None:
+        self.kind = kind
         self.name = name
-        self.cls = cls
-        self.options = declared_options(cls)
+        self.subject = subject
+        self.module: str = getattr(subject, "__module__", None) or "__main__"
+        self.summary = " ".join(inspect.cleandoc(subject.__doc__ or "").split("\n\n")[0].split())
         # The checksums of the code and its files in the study that is running.
         self._in_use: list[str] = []
         self._left_by_last_study: dict[str, str] = {}
         self._shared_at_start: dict[str, str] = {}
 
-    def configure(self, resolved: str) -> tuple[str, Callable[..., Policy]]:
+    def enter(self, family: str, add: Callable[[], None]) -> None:
+        """The same module may register a name again, as a notebook does."""
+        earlier = registered.get((self.kind, family, self.name))
+        if earlier and earlier.module != self.module:
+            raise InputError(f"the name `{self.name}` is taken by the module {earlier.module}")
+        add()
+        registered[self.kind, family, self.name] = self
+
+    def fingerprint(self) -> str:
         if not self._in_use:
-            self._shared_at_start = _shared_containers(self.cls)
-            code, texts = fingerprint(self.cls)
-            code = self._left_by_last_study.get(code, code)
-            self._in_use = [code, *checksums_of_files(texts, self.cls)]
-        given = json.loads(resolved)
-        files = checksums_of_files(_texts_in(list(given.values())), self.cls)
-        values = [(each["name"], _typed(given.get(each["name"]), each)) for each in self.options]
-        cls = self.cls
-
-        def make(*briefing: object) -> Policy:
-            made = cls.__new__(cls)
-            made._alarm = []
-            made.briefing = cls._brief(*briefing)
-            for name, value in values:
-                setattr(made, name, value.copy() if isinstance(value, list) else value)
-            cls.__init__(made, made.briefing)
-            return made
-
-        return "+".join(self._in_use + files), make
+            self._shared_at_start = self._shared()
+            found = Fingerprint(self.subject, self.module)
+            code = self._left_by_last_study.get(found.code, found.code)
+            self._in_use = [code, *checksums_of_files(found.texts, self.module)]
+        return "+".join(self._in_use)
 
     def end_study(self) -> None:
-        """A policy that fills a cache of its own as it runs has not thereby been edited."""
+        """Code that fills a cache of its own as it runs has not thereby been edited."""
         if self._in_use:
             code, self._in_use = self._in_use[0], []
-            self._left_by_last_study = {fingerprint(self.cls).code: code}
-            for name, contents in _shared_containers(self.cls).items():
+            self._left_by_last_study = {Fingerprint(self.subject, self.module).code: code}
+            for name, contents in self._shared().items():
                 if contents != self._shared_at_start.get(name):
-                    warnings.warn(_SHARED.format(self.cls.__name__, name), stacklevel=1)
+                    warnings.warn(_SHARED.format(self.subject.__name__, name), stacklevel=1)
+
+    def _shared(self) -> dict[str, str]:
+        return _shared_containers(self.subject) if isinstance(self.subject, type) else {}
 
 
 def _shared_containers(cls: type) -> dict[str, str]:
@@ -89,7 +90,47 @@ def _typed(value: Any, option: dict[str, Any]) -> Any:
     return float(value) if option["type"] == "float" and value is not None else value
 
 
-_registered: dict[tuple[str, str], Registration] = {}
+registered: dict[tuple[str, str, str], Registration] = {}
+
+
+def check_name(kind: str, name: object) -> None:
+    if not isinstance(name, str) or not name or not name.isprintable():
+        raise InputError(f'give the {kind} a name, as in @sortie.{kind}("mine")')
+
+
+def register_class(
+    kind: str,
+    name: str,
+    source: str,
+    cls: Any,
+    start: Callable[[Callable[[], Any]], Callable[..., Any]],
+) -> None:
+    """`start` is called for each setting of the options, and returns what missions are to call.
+
+    It is given a function for a new object, whose options are set and whose __init__ has not run.
+    """
+    if cls.__abstractmethods__:
+        raise InputError(f"{cls.__name__} lacks the method `{min(cls.__abstractmethods__)}`")
+    added = Registration(kind, name, cls)
+    options = declared_options(cls)
+
+    def configure(resolved: str) -> tuple[str, Callable[..., Any]]:
+        given = json.loads(resolved)
+        files = checksums_of_files(_texts_in(list(given.values())), added.module)
+        values = [(each["name"], _typed(given.get(each["name"]), each)) for each in options]
+
+        def new() -> Any:
+            made = cls.__new__(cls)
+            for key, value in values:
+                setattr(made, key, value.copy() if isinstance(value, list) else value)
+            return made
+
+        return "+".join([added.fingerprint(), *files]), start(new)
+
+    added.enter(
+        cls._family,
+        lambda: _core.register(kind, cls._family, name, added.summary, source, options, configure),
+    )
 
 
 def policy(name: str, *, source: str = "") -> Callable[[PolicyClass], PolicyClass]:
@@ -97,18 +138,21 @@ def policy(name: str, *, source: str = "") -> Callable[[PolicyClass], PolicyClas
 
     `source` is a citation. The same module may register a name again, as a notebook does.
     """
-    if not isinstance(name, str) or not name:
-        raise InputError('give the policy a name, as in @sortie.policy("mine")')
+    check_name("policy", name)
+
+    def start(new: Callable[[], Any]) -> Callable[..., Policy]:
+        def make(*briefing: object) -> Policy:
+            made = new()
+            made._alarm = []
+            made.briefing = made._brief(*briefing)
+            made.__init__(made.briefing)
+            return made
+
+        return make
 
     def register(cls: PolicyClass) -> PolicyClass:
         _check_shape(cls)
-        earlier = _registered.get((cls._family, name))
-        if earlier and earlier.cls.__module__ != cls.__module__:
-            raise InputError(f"the name `{name}` is taken by the module {earlier.cls.__module__}")
-        added = Registration(name, cls)
-        summary = " ".join(inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].split())
-        _core.register_policy(cls._family, name, summary, source, added.options, added.configure)
-        _registered[cls._family, name] = added
+        register_class("policy", name, source, cls, start)
         return cls
 
     return register
@@ -120,8 +164,6 @@ def _check_shape(cls: Any) -> None:
             f"{cls!r} must derive from sortie.TransectPolicy, StreamPolicy, PoolPolicy or "
             "RoverPolicy"
         )
-    if cls.__abstractmethods__:
-        raise InputError(f"{cls.__name__} lacks the method `{min(cls.__abstractmethods__)}`")
     try:
         inspect.signature(cls.__init__).bind("self", "briefing")
     except TypeError:
@@ -129,17 +171,17 @@ def _check_shape(cls: Any) -> None:
 
 
 def name_of(cls: type) -> str:
-    for each in _registered.values():
-        if each.cls is cls:
+    for each in registered.values():
+        if each.subject is cls:
             return each.name
     raise InputError(f"{cls.__name__} is not registered: decorate it with @sortie.policy(NAME)")
 
 
 @contextlib.contextmanager
 def one_study() -> Iterator[None]:
-    """Within this, each policy's fingerprint is taken once."""
+    """Within this, each fingerprint is taken once."""
     try:
         yield
     finally:
-        for each in _registered.values():
+        for each in registered.values():
             each.end_study()

@@ -6,8 +6,9 @@ import contextlib
 import html
 import json
 import os
+import tempfile
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ class Results:
 
     def __init__(self, folder: str | os.PathLike[str], missions_run: int = 0) -> None:
         self.folder = Path(folder).absolute()
+        self._name = self.folder.name
         self.missions_run = missions_run  # By the call that returned this.
         _core.catalog(os.fspath(folder))  # Refuses a folder that holds no study.
 
@@ -48,7 +50,8 @@ class Results:
 
     def table(self, name: str) -> pd.DataFrame:
         """Any table of `sortie export`, such as "checkpoints", "alarms" or "picks"."""
-        return _frame(_core.table(str(self.folder), name))
+        with self._opened() as folder:
+            return _frame(_core.table(folder, name))
 
     def compare(
         self,
@@ -65,7 +68,8 @@ class Results:
         import pandas as pd
 
         question = self._question(by, baseline, metric, where, select)
-        columns, wordings = _core.comparisons(*question)
+        with self._opened() as folder:
+            columns, wordings = _core.comparisons(folder, *question)
         frame = _frame(columns)
         by = frame.columns[0]
         for name in ["selected"] if by in ("policy", "case") else ["selected", by, "baseline"]:
@@ -86,7 +90,9 @@ class Results:
 
         It opens with what `compare` says to the same arguments.
         """
-        for warning in _core.report(*self._question(by, baseline, metric, where, select)):
+        for warning in _core.report(
+            os.fspath(self), *self._question(by, baseline, metric, where, select)
+        ):
             warnings.warn(warning, stacklevel=2)
         return self.folder / "report.html"
 
@@ -97,27 +103,33 @@ class Results:
         metric: str,
         where: Mapping[str, object] | None,
         select: str,
-    ) -> tuple[str, str, str, str, list[str], str]:
+    ) -> tuple[str, str, str, list[str], str]:
         sweep = self.scenario.get("sweep", {}) if where else {}
         filters = [
             f"{key}={label(value)}"
             for key, kept in (where or {}).items()
             for value in _values_kept(key, plain(kept, key), sweep.get(key, []))
         ]
-        return str(self.folder), metric, by, label(baseline), filters, select
+        return metric, by, label(baseline), filters, select
+
+    @contextlib.contextmanager
+    def _opened(self) -> Iterator[str]:
+        yield str(self.folder)
 
     def _catalog(self) -> dict[str, Any]:
-        return json.loads(_core.catalog(str(self.folder)))
+        with self._opened() as folder:
+            return json.loads(_core.catalog(folder))
 
     def _verdicts(self) -> list[tuple[str, list[list[str]], list[str], str]]:
-        return _core.comparisons(str(self.folder), "", "", "", [], "")[1]
+        with self._opened() as folder:
+            return _core.comparisons(folder, "", "", "", [], "")[1]
 
     def __repr__(self) -> str:
         texts = [text for *_, text in self._verdicts()]
         return "\n".join(self._catalog()["notes"] + texts).rstrip()
 
     def _repr_html_(self) -> str:
-        parts = [_element("h4", self.scenario.get("title") or self.folder.name)]
+        parts = [_element("h4", self.scenario.get("title") or self._name)]
         parts += [_element("p", note) for note in self._catalog()["notes"]]
         for heading, (header, *rows), conclusions, _ in self._verdicts():
             shown = [i for i in range(len(header)) if any(row[i] for row in rows)]
@@ -127,6 +139,28 @@ class Results:
             parts += [_element("p", heading), f"<table>{body}</table>"]
             parts += [_element("p", line) for line in conclusions]
         return "\n".join(parts)
+
+
+class UnkeptResults(Results):
+    """Results with no folder. Their store is held in memory, and is on disk only while it is read."""
+
+    def __init__(self, results: Results) -> None:
+        self._name = "Results"
+        self.missions_run = results.missions_run
+        self._files = {path.name: path.read_bytes() for path in results.folder.glob("*.sqlite*")}
+
+    @property
+    def folder(self) -> Path:  # type: ignore[override]
+        raise InputError(
+            "these results have no folder, for a report or a trace: leave out keep=False"
+        )
+
+    @contextlib.contextmanager
+    def _opened(self) -> Iterator[str]:
+        with tempfile.TemporaryDirectory(prefix="sortie-") as scratch:
+            for name, content in self._files.items():
+                Path(scratch, name).write_bytes(content)
+            yield scratch
 
 
 def load(folder: str | os.PathLike[str]) -> Results:

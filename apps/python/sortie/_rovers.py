@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from sortie._core import Forecast, KnownMap, RandomStream
 from sortie._policies import Policy
+from sortie._values import array
 
 if TYPE_CHECKING:
     import numpy as np
@@ -148,12 +149,6 @@ class RoverView(NamedTuple):
         return self.x, self.y
 
 
-def _array(values: bytes, kind: str = "f8") -> Any:
-    import numpy as np
-
-    return np.frombuffer(values, kind)
-
-
 class Router:
     """Driving times, which are infinite where there is no way."""
 
@@ -165,7 +160,7 @@ class Router:
 
     def times_from(self, start: Position) -> Array:
         """To each site."""
-        return _array(self._known.times_from(start))
+        return array(self._known.times_from(start))
 
     def time_to_finish(self, start: Position) -> float:
         """0 without a finish."""
@@ -199,24 +194,24 @@ class RoverBriefing:
     @cached_property
     def sites(self) -> Array:
         """(sites, 2): the x and y of each."""
-        return _array(self._known.positions()).reshape(-1, 2)
+        return array(self._known.positions()).reshape(-1, 2)
 
     @cached_property
     def layers(self) -> dict[str, Array]:
         """Those that are known, with NaN where a site has no value."""
-        return {name: _array(values) for name, values in self._known.layers().items()}
+        return {name: array(values) for name, values in self._known.layers().items()}
 
     @cached_property
     def elevation(self) -> Array | None:
         """In metres."""
-        return _array(values) if (values := self._known.elevation()) else None
+        return array(values) if (values := self._known.elevation()) else None
 
     @cached_property
     def class_ids(self) -> NDArray[np.int64] | None:
         """Places in `classes`, or -1; None unless the classes are known."""
         if not (values := self._known.class_ids()):
             return None
-        ids = _array(values, "u2").astype(int)
+        ids = array(values, "u2").astype(int)
         ids[ids == _NO_CLASS] = -1
         ids.flags.writeable = False
         return ids
@@ -230,7 +225,7 @@ class RoverBriefing:
 
     def can_measure(self, instrument: str | int | Instrument = 0) -> NDArray[np.bool_]:
         """Whether each site has a value for that instrument to read."""
-        return _array(self._known.can_measure(self._place_of(instrument)), "?")
+        return array(self._known.can_measure(self._place_of(instrument)), "?")
 
     def nearest_site(self, position: Position) -> int:
         return self._known.nearest(position)

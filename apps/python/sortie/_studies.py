@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+import tempfile
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,8 +16,8 @@ from sortie._arrays import SavedInputs
 from sortie._failures import ConformanceError, InputError
 from sortie._plug_ins import load_plugin, refuse_rebuilt_libraries
 from sortie._registry import name_of, one_study
-from sortie._results import Results
-from sortie._values import assignments, one_or_many, plain
+from sortie._results import Results, UnkeptResults
+from sortie._values import assignments, one_or_many, plain, trial_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,13 +37,32 @@ def run(
     redo: str | Iterable[str] = (),
     plugins: File | Iterable[File] = (),
     report: bool = False,
+    keep: bool = True,
 ) -> Results:
     """Runs the missions that `out` lacks. The keywords are the flags of `sortie run`.
 
     `scenario` is a TOML file, a folder of results, an example's name, or a dict shaped like the
     TOML, in which a `file` may be a NumPy array or a data frame. By default `out` is results/NAME
-    for a file, and a new folder in results/ for a dict.
+    for a file, and a new folder in results/ for a dict. With `keep=False` the results are held in
+    memory, and nothing is left on disk.
     """
+    if not keep:
+        if out is not None or report or shard or redo:
+            raise InputError(
+                "keep=False leaves no folder, so it takes no out, report, shard or redo"
+            )
+        with tempfile.TemporaryDirectory(prefix="sortie-") as scratch:
+            return UnkeptResults(
+                run(
+                    scenario,
+                    scratch,
+                    trials=trials,
+                    seed=seed,
+                    set=set,
+                    threads=threads,
+                    plugins=plugins,
+                )
+            )
     if threads is not None and not 1 <= threads <= 4096:
         raise InputError(f"threads: found {threads}, expected a whole number from 1 to 4096")
     for file in one_or_many(plugins):
@@ -85,17 +106,25 @@ def _read(
     return read
 
 
+@contextlib.contextmanager
+def scenario_in_memory(
+    scenario: File | Mapping[str, Any], settings: Mapping[str, object] | None
+) -> Iterator[_core.Scenario]:
+    """For what has no folder of results. Load its data before the context ends."""
+    refuse_rebuilt_libraries()
+    with tempfile.TemporaryDirectory(prefix="sortie-") as scratch, one_study():
+        yield _read(scenario, settings or {}, SavedInputs(Path(scratch)))
+
+
 def trace(
     source: File, policy: str, trial: int = 0, set: Mapping[str, object] | None = None
 ) -> pd.DataFrame:
     """Replays one mission of a scenario file or of stored results: a row for each event."""
     import pandas as pd
 
-    if not 0 <= trial < 10**9:
-        raise InputError(f"trial: found {trial}, expected a whole number from 0 to 999999999")
     refuse_rebuilt_libraries()
     with one_study():
-        events = _core.trace(os.fspath(source), policy, trial, assignments(set))
+        events = _core.trace(os.fspath(source), policy, trial_number(trial), assignments(set))
     return pd.DataFrame(map(json.loads, events))
 
 

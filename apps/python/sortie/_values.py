@@ -46,3 +46,16 @@ def assignments(settings: Mapping[str, object] | None) -> list[str]:
 
 def one_or_many(items: Any) -> Iterable[Any]:
     return [items] if isinstance(items, str | os.PathLike) else items
+
+
+def array(values: bytes | memoryview, kind: str = "f8") -> Any:
+    """A view of what the library hands over."""
+    import numpy as np
+
+    return np.frombuffer(values, kind)
+
+
+def trial_number(trial: object, end: int = 10**9) -> int:
+    if not isinstance(trial, numbers.Integral) or not 0 <= int(trial) < end:
+        raise InputError(f"trial: found {trial!r}, expected a whole number from 0 to {end - 1}")
+    return int(trial)

@@ -215,7 +215,7 @@ class Arrays final : public GridFile {
     position_unit = dimension_of(columns)->GetIndexingVariable()->GetUnit();
     if (position_unit.starts_with("deg")) position_unit = "deg";
     metres_per_unit = position_unit == "m" ? 1 : position_unit == "km" ? 1000 : 0;
-    if (metres_per_unit == 0) take_position_unit(arrays_[0]->GetSpatialRef().get(), *this);
+    if (metres_per_unit == 0) take_coordinate_system(arrays_[0]->GetSpatialRef().get(), *this);
   }
 
   void read_slab(Index first, Index count, double* values) override {

@@ -108,8 +108,12 @@ void Dataset::fail_as_damaged() const {
                          source_.description, CPLGetLastErrorMsg()));
 }
 
-void take_position_unit(const OGRSpatialReference* system, GridFile& grid) {
+void take_coordinate_system(const OGRSpatialReference* system, GridFile& grid) {
   if (system == nullptr || system->IsEmpty()) return;
+  char* text = nullptr;
+  if (system->exportToWkt(&text, std::array<const char*, 2>{"FORMAT=WKT2"}.data()) == OGRERR_NONE)
+    grid.coordinate_system = text;
+  CPLFree(text);
   if (system->IsGeographic() != 0) {
     grid.position_unit = "deg";
     grid.metres_per_unit = system->GetSemiMajor() * std::numbers::pi / 180;

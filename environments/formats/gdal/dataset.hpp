@@ -46,7 +46,7 @@ class Dataset {
 };
 
 /// Sets the grid's unit of position from a coordinate system, which may be null.
-void take_position_unit(const OGRSpatialReference* system, GridFile& grid);
+void take_coordinate_system(const OGRSpatialReference* system, GridFile& grid);
 
 /// As the value is stored, if that is in single precision.
 double stored_no_data(double value, GDALDataType type);

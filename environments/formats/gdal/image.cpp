@@ -181,7 +181,7 @@ class Image final : public GridFile {
     for (std::size_t i = 0; i < height; ++i) ys.push_back(t[3] + (i + 0.5) * t[5] + 0.5 * t[4]);
     shear = {t[2], t[4]};
     for (Axis& axis : axes_) axis.is_reversed = false;  // The transform says where each cell lies.
-    take_position_unit(dataset_->GetSpatialRef(), *this);
+    take_coordinate_system(dataset_->GetSpatialRef(), *this);
   }
 
   void read_slab(Index first, Index count, double* values) override {

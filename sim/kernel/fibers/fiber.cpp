@@ -34,7 +34,12 @@ struct Fiber::Thread {
     std::exception_ptr failure = {};
   };
 
-  static Thread& own() {
+  /// A FiberGroup's, which stands in for the thread's own during a visit.
+  static inline thread_local Thread* visited = nullptr;
+
+  // A fiber may wake on another thread, so no caller may keep the address of a thread's variable.
+  [[gnu::noinline]] static Thread& own() {
+    if (visited != nullptr) return *visited;
     thread_local Thread thread;
     return thread;
   }
@@ -44,7 +49,6 @@ struct Fiber::Thread {
   Fiber* previous = nullptr;
   Errand* errand = nullptr;
   StackPool stacks;
-  std::size_t fibers_made = 0;
 };
 
 Fiber::Fiber(Thread& thread) : thread_(thread) {
@@ -56,7 +60,8 @@ Fiber::Fiber(Thread& thread) : thread_(thread) {
 Fiber::Fiber(std::function<Fiber&()> body)
     : thread_(Thread::own()), body_(std::move(body)), stack_(thread_.stacks.take()) {
   // Stacks whose tops lay at one offset in a page would all fight for the same cache lines.
-  const std::size_t size = StackPool::stack_bytes - thread_.fibers_made++ % 16 * 256;
+  thread_local std::size_t fibers_made = 0;
+  const std::size_t size = StackPool::stack_bytes - fibers_made++ % 16 * 256;
   LentStack lent;
   lent.stack.size = size;
   lent.stack.sp = stack_ + size;
@@ -130,6 +135,19 @@ void Fiber::resume() {
     }
     next = &errand.sender;
   }
+}
+
+FiberGroup::FiberGroup() : thread_(std::make_unique<Fiber::Thread>()) {}
+
+FiberGroup::~FiberGroup() = default;
+
+Fiber& FiberGroup::visitor() const { return thread_->root; }
+
+FiberGroup::Visit::Visit(FiberGroup& group)
+    : visited_(Fiber::Thread::visited), before_(std::exchange(visited_, group.thread_.get())) {
+#ifdef __SANITIZE_THREAD__
+  group.visitor().sanitized_.state = __tsan_get_current_fiber();
+#endif
 }
 
 bool is_on_thread_stack() { return Fiber::current().stack_ == nullptr; }

@@ -1,9 +1,10 @@
 // A stack that code can leave and come back to, on Boost.Context. A thread's own stack counts as
-// one. A fiber stays on the thread that made it.
+// one. A fiber stays on the thread that made it, unless it was made in a FiberGroup.
 #pragma once
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 
 #include <boost/context/fiber.hpp>
 
@@ -31,6 +32,7 @@ class Fiber {
   bool has_ended() const { return has_ended_; }
 
  private:
+  friend class FiberGroup;
   friend bool is_on_thread_stack();
   friend void switch_to_thread_stack(const std::function<void()>& work);
   struct Thread;
@@ -51,6 +53,36 @@ class Fiber {
     std::size_t size = 0;
     void* state = nullptr;
   } sanitized_;
+};
+
+/// Fibers that belong to no thread. Any may run them, one thread at a time.
+class FiberGroup {
+ public:
+  FiberGroup();
+  FiberGroup(const FiberGroup&) = delete;
+  FiberGroup& operator=(const FiberGroup&) = delete;
+  /// Its fibers must have gone.
+  ~FiberGroup();
+
+  /// While it lasts, new fibers are the group's, and those may be resumed. Requires the thread's
+  /// own stack.
+  class Visit {
+   public:
+    explicit Visit(FiberGroup& group);
+    Visit(const Visit&) = delete;
+    Visit& operator=(const Visit&) = delete;
+    ~Visit() { visited_ = before_; }
+
+   private:
+    Fiber::Thread*& visited_;
+    Fiber::Thread* before_;
+  };
+
+  /// The stack of whoever is visiting.
+  Fiber& visitor() const;
+
+ private:
+  std::unique_ptr<Fiber::Thread> thread_;
 };
 
 }  // namespace sortie

@@ -5,8 +5,9 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
-#include "sim/raster/raster.hpp"
+#include "sim/position.hpp"
 
 namespace sortie {
 

@@ -1,4 +1,4 @@
-#include "environments/lattice.hpp"
+#include "sim/numerics/lattice.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@ namespace {
 /// Rounded positions are a finer lattice's nodes, but leave nearly all of them empty.
 constexpr double most_nodes_per_point = 20;
 /// How far from its node a position may lie, in steps.
-constexpr double tolerance = 0.1;
+constexpr double most_jitter = 0.1;
 
 Lattice::Axis span_axis(std::span<const Position> positions, Coordinate coordinate, double nodes) {
   const auto [low, high] = std::ranges::minmax(positions, {}, coordinate);
@@ -41,7 +41,7 @@ std::optional<Lattice::Axis> fit_axis(std::span<const Position> positions, Coord
   if (!(nodes <= most_nodes_per_point * positions.size())) return std::nullopt;
   const Lattice::Axis axis = span_axis(positions, coordinate, nodes);
   const bool fits = std::ranges::all_of(places, [&](double place) {
-    return std::abs((place - axis.origin) / axis.step - axis.nearest(place)) <= tolerance;
+    return std::abs((place - axis.origin) / axis.step - axis.nearest(place)) <= most_jitter;
   });
   return fits ? std::optional(axis) : std::nullopt;
 }
