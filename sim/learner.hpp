@@ -38,10 +38,12 @@ class Learner {
  public:
   virtual ~Learner() = default;
 
-  /// To be filled whole before each `act`.
-  virtual std::span<float> observation() = 0;
-  /// An action that lies in the space.
-  virtual std::span<const std::int64_t> act() = 0;
+  /// Reads the observation, which must have been filled whole, and sets an action that lies in the
+  /// space.
+  virtual void act() = 0;
+
+  std::span<float> observation;
+  std::span<const std::int64_t> action;
 };
 
 class LearnerSource {

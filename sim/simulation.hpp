@@ -38,6 +38,8 @@ class Simulator {
 
   /// Appends the mission's rows. `rows` has one entry per table.
   virtual void run(const Mission& mission, MissionRows& rows) = 0;
+  /// A hint that its suspended mission is about to go on, after many others have had their turn.
+  virtual void prefetch() const {}
 };
 
 class Simulation {

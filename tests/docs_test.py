@@ -21,6 +21,8 @@ BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 @each_page
 def test_the_examples_run(sortie, page):
+    if page.name == "learning.md":
+        pytest.importorskip("gymnasium")
     build = sortie.program.parent
     (sortie.folder / "scenarios").symlink_to(ROOT / "scenarios")
     (sortie.folder / "build").symlink_to(build)

@@ -40,7 +40,7 @@ class StreamLearner final : public RasterStreamPolicy {
   Decision decide(const Cue& cue, const Situation& situation) override {
     const std::size_t channels = scales_.size();
     for (std::size_t c = 0; c < channels; ++c) scales_[c].add(cue.spectrum[c]);
-    const std::span<float> observation = learner_->observation();
+    const std::span<float> observation = learner_->observation;
     rescale(scales_, cue.spectrum, observation.data());
     float novelty = 1;
     for (std::size_t first = 0; first < readings_.size(); first += channels) {
@@ -50,7 +50,8 @@ class StreamLearner final : public RasterStreamPolicy {
     std::ranges::copy(std::array{novelty, 1 - static_cast<float>(cue.point) / points_,
                                  samples_left_(situation.samples_left)},
                       &observation[channels]);
-    return {learner_->act()[0] == 1};
+    learner_->act();
+    return {learner_->action[0] == 1};
   }
 
   void learn(const Reading& reading) override { readings_.append_range(reading.spectrum); }
@@ -95,11 +96,12 @@ class PoolLearner final : public PoolPolicy {
   }
 
   Choice choose(const Situation& situation) override {
-    float* next = learner_->observation().data();
+    float* next = learner_->observation.data();
     for (const auto* part : {&spectra_, &novelties_, &available_})
       next = std::ranges::copy(*part, next).out;
     *next = samples_left_(situation.samples_left);
-    return {unsampled_.first_from(learner_->act()[0] % points_)};
+    learner_->act();
+    return {unsampled_.first_from(learner_->action[0] % points_)};
   }
 
   void learn(const Reading& reading) override {

@@ -75,9 +75,13 @@ class RoverLearner final : public RoverPolicy {
   Action act(const RoverView& view) override {
     observe(view);
     instant_actions_ = std::exchange(last_time_, view.time) == view.time ? instant_actions_ + 1 : 0;
-    const Action action = decode(learner_->act());
-    const bool can =
-        instant_actions_ < most_instant_actions && obstacle(action, briefing_, view).empty();
+    learner_->act();
+    const Action action = decode(learner_->action);
+    const bool is_stuck = instant_actions_ > 0 && learner_->action[0] < deeds &&
+                          std::ranges::equal(learner_->action, last_action_);
+    last_action_.assign_range(learner_->action);
+    const bool can = !is_stuck && instant_actions_ < most_instant_actions &&
+                     obstacle(action, briefing_, view).empty();
     return can ? action : short_wait();
   }
 
@@ -132,7 +136,7 @@ class RoverLearner final : public RoverPolicy {
   }
 
   void observe(const RoverView& view) {
-    float* next = learner_->observation().data();
+    float* next = learner_->observation.data();
     const auto put = [&](double number) { *next++ = std::clamp<float>(number, 0, 1); };
     const auto put_place = [&](Position at) {
       put(((at.x - sites_.grid.x.origin) / sites_.grid.x.step + 0.5) / sites_.grid.x.cells);
@@ -174,7 +178,7 @@ class RoverLearner final : public RoverPolicy {
       case wait_deed:
         return short_wait();
       case end_plan_deed:
-        return Wait(0);
+        return briefing_.reading_delay > Ticks(0) ? Wait(0) : short_wait();
       case drive_deed:
         return drive_to(sites_.position(
             sites_.is_scattered() ? action[1] : action[2] * sites_.grid.x.cells + action[1]));
@@ -200,6 +204,7 @@ class RoverLearner final : public RoverPolicy {
   std::vector<RockBelief> rocks_;
   Ticks last_time_{-1};
   int instant_actions_ = 0;
+  std::vector<std::int64_t> last_action_;
 };
 
 const RegisterLearner<RoverLearner> registered;

@@ -1,6 +1,8 @@
 // What a learner sees of a transect: how much it knows of the class before it, and what is left of
 // its budgets. Action 1 samples.
 
+#include <boost/container/small_vector.hpp>
+
 #include "sim/learner.hpp"
 #include "sim/transect/policy.hpp"
 
@@ -10,6 +12,7 @@ namespace {
 class TransectLearner final : public TransectPolicy {
  public:
   using Options = LearnerOptions<TransectLearner>;
+  static constexpr bool suspends = true;  ///< The course then keeps its place for a prefetch.
 
   static Spaces spaces(const Briefing& /*briefing*/) {
     return {{{"novelty"},
@@ -25,27 +28,25 @@ class TransectLearner final : public TransectPolicy {
   }
 
   TransectLearner(const Options& options, const Briefing& /*briefing*/)
-      : learner_(options.source->make()), observation_(learner_->observation().data()) {
-    classes_.reserve(8);
-  }
+      : learner_(options.source->make()) {}
 
   Decision decide(const Encounter& encounter, const Situation& situation) override {
     Counts& here = counts_of(encounter.class_id);
     ++here.encounters;
     ++all_.encounters;
     const double sampling = situation.sample_cost.count();
-    const std::array observation{
-        ratio(1, here.samples + 1),
-        ratio(here.successes + 1, here.samples + 2),
-        ratio(here.encounters, all_.encounters),
-        ratio(here.samples, std::max(all_.samples, 1)),
-        ratio(1, classes_.size()),
-        ratio(1, encounter.class_id + 1),
-        ratio(sampling, std::max(sampling + situation.search_cost.count(), 1.0)),
-        time_left_(situation.time_left.count()),
-        samples_left_(situation.samples_left)};
-    std::ranges::copy(observation, observation_);
-    return {learner_->act()[0] == 1};
+    float* next = learner_->observation.data();
+    *next++ = ratio(1, here.samples + 1);
+    *next++ = ratio(here.successes + 1, here.samples + 2);
+    *next++ = ratio(here.encounters, all_.encounters);
+    *next++ = ratio(here.samples, std::max(all_.samples, 1));
+    *next++ = ratio(1, classes_.size());
+    *next++ = ratio(1, encounter.class_id + 1);
+    *next++ = ratio(sampling, std::max(sampling + situation.search_cost.count(), 1.0));
+    *next++ = time_left_(situation.time_left.count());
+    *next = samples_left_(situation.samples_left);
+    learner_->act();
+    return {learner_->action[0] == 1};
   }
 
   void learn(const Outcome& outcome) override {
@@ -70,8 +71,7 @@ class TransectLearner final : public TransectPolicy {
   }
 
   std::unique_ptr<Learner> learner_;
-  float* observation_;
-  std::vector<Counts> classes_;
+  boost::container::small_vector<Counts, 8> classes_;
   Counts all_;
   ShareLeft time_left_;
   ShareLeft samples_left_;

@@ -45,25 +45,20 @@ std::string allowed_actions(const Spaces& spaces) {
                      fmt::join(spaces.choices, ", "));
 }
 
-/// No family needs more numbers.
-using ActionNumbers = std::array<std::int64_t, 8>;
-
-ActionNumbers read_action(py::handle given, const Spaces& spaces) {
-  ActionNumbers action{};
+void read_action(py::handle given, const Spaces& spaces, std::span<std::int64_t> action) {
   const auto read = [&](PyObject* number, std::size_t place) {
-    const bool is_flag =
-        number != nullptr && std::string_view(Py_TYPE(number)->tp_name).starts_with("numpy.bool");
-    action.at(place) = number == nullptr ? -1
-                       : is_flag         ? PyObject_IsTrue(number)
-                                         : PyNumber_AsSsize_t(number, nullptr);
+    if (number == nullptr) return false;
+    const bool is_flag = !PyLong_Check(number) &&
+                         std::string_view(Py_TYPE(number)->tp_name).starts_with("numpy.bool");
+    action[place] = is_flag ? PyObject_IsTrue(number) : PyNumber_AsSsize_t(number, nullptr);
     return action[place] >= 0 && action[place] < spaces.choices[place];
   };
-  const std::size_t size = spaces.choices.size();
+  const std::size_t size = action.size();
   bool is_good =
       size == 1 ? read(given.ptr(), 0) : std::cmp_equal(PySequence_Size(given.ptr()), size);
   for (std::size_t i = 0; is_good && size > 1 && i < size; ++i)
     is_good = read(py::reinterpret_steal<py::object>(PySequence_GetItem(given.ptr(), i)).ptr(), i);
-  if (is_good) return action;
+  if (is_good) return;
   PyErr_Clear();
   throw InputError(fmt::format("the action {:.80} is outside the space: expected {}",
                                std::string(py::repr(given)), allowed_actions(spaces)));
@@ -73,47 +68,59 @@ void require_start(const Episodes& episodes) {
   if (!episodes.is_started()) throw InputError("no mission is under way: call reset() first");
 }
 
-/// Returns whose decision comes next, or −1 at the end.
-std::int64_t step_one(DrivenEpisodes& self, py::handle given) {
+/// Returns whose decision comes next, or −1 at the end. It is called without pybind11, whose
+/// dispatch would take longer than the step.
+PyObject* step_one(PyObject* episodes, PyObject* action) try {
+  auto& self = *static_cast<DrivenEpisodes*>(PyCapsule_GetPointer(episodes, nullptr));
   const OneCall call(self.is_busy);
   require_start(self);
   if (self.ended[0] != 0)
     throw InputError("the mission has ended: call reset() before another step");
-  self.step(read_action(given, self.spaces()));
-  return self.ended[0] != 0 ? -1 : self.actors[0];
+  read_action(action, self.spaces(), self.actions);
+  self.step();
+  return PyLong_FromLongLong(self.ended[0] != 0 ? -1 : self.actors[0]);
+} catch (...) {
+  const py::cpp_function translate(
+      [thrown = std::current_exception()] { std::rethrow_exception(thrown); });
+  return PyObject_CallNoArgs(translate.ptr());
 }
 
-/// `given` holds 64-bit whole numbers, as many as all the actions have.
-void step_all(DrivenEpisodes& self, const py::buffer& given) {
+py::object stepper(DrivenEpisodes& self) {
+  static PyMethodDef method{"step", step_one, METH_O, nullptr};
+  return py::reinterpret_steal<py::object>(PyCFunction_New(&method, py::capsule(&self).ptr()));
+}
+
+/// With the actions that Python has written.
+void step_all(DrivenEpisodes& self) {
   const OneCall call(self.is_busy);
   require_start(self);
-  const py::buffer_info buffer = given.request();
-  const std::span actions(static_cast<const std::int64_t*>(buffer.ptr), buffer.size);
-  const std::vector<std::int64_t>& choices = self.spaces().choices;
-  for (std::size_t index = 0, next = 0; next < actions.size(); ++index) {
-    for (const std::int64_t limit : choices) {
-      const std::int64_t number = actions[next++];
+  for (std::size_t index = 0, next = 0; next < self.actions.size(); ++index) {
+    for (const std::int64_t limit : self.spaces().choices) {
+      const std::int64_t number = self.actions[next++];
       if (number >= 0 && number < limit) continue;
       throw InputError(
           fmt::format("the action of environment {} is outside the space: found {}, expected {}",
                       index, number, allowed_actions(self.spaces())));
     }
   }
-  self.step(actions);
+  self.step();
 }
 
 /// A trained agent, in a study.
 class PythonLearner final : public Learner {
  public:
   PythonLearner(py::handle make, const Spaces& spaces)
-      : act_(call(make)), spaces_(spaces), observation_(spaces.observation_size()) {}
+      : act_(call(make)),
+        spaces_(spaces),
+        observation_(spaces.observation_size()),
+        action_(spaces.choices.size()) {
+    observation = observation_;
+    action = action_;
+  }
 
-  std::span<float> observation() override { return observation_; }
-
-  std::span<const std::int64_t> act() override {
+  void act() override {
     throw_if_interrupted();
-    on_thread_stack([&] { action_ = read_action(call(*act_, to_bytes(observation_)), spaces_); });
-    return std::span(action_).first(spaces_.choices.size());
+    on_thread_stack([&] { read_action(call(*act_, to_bytes(observation_)), spaces_, action_); });
   }
 
  private:
@@ -121,7 +128,7 @@ class PythonLearner final : public Learner {
   Kept act_;
   const Spaces& spaces_;
   std::vector<float> observation_;
-  ActionNumbers action_{};
+  std::vector<std::int64_t> action_;
 };
 
 class PythonLearners final : public LearnerSource {
@@ -180,6 +187,7 @@ void bind_episodes(py::module_& module) {
              return py::make_tuple(self.family(), parts, self.spaces().choices, metrics,
                                    self.metric().name);
            })
+      .def("actions", view_of<&Episodes::actions>)
       .def("observations", view_of<&Episodes::observations>)
       .def("rewards", view_of<&Episodes::rewards>)
       .def("ended", view_of<&Episodes::ended>)
@@ -191,7 +199,7 @@ void bind_episodes(py::module_& module) {
              const OneCall call(self.is_busy);
              self.reset(seed, trials);
            })
-      .def("step_one", step_one)
+      .def("stepper", stepper, py::keep_alive<0, 1>())
       .def("step_all", step_all)
       .def("register", register_agent)
       .def("close", [](DrivenEpisodes& self) {

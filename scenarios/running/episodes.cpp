@@ -11,28 +11,33 @@ namespace {
 constexpr std::size_t most_episodes = 16'384;
 constexpr std::size_t most_observed = 1 << 29;
 
+template <class T>
+std::span<T> part_of(std::vector<T>& all, std::size_t index, std::size_t count) {
+  return std::span(all).subspan(index * (all.size() / count), all.size() / count);
+}
+
 }  // namespace
 
 /// The place of one policy, which the caller takes.
 class Episodes::Seat final : public Learner {
  public:
   explicit Seat(Episodes& all)
-      : all_(all), episode_(*all.episodes_[all.current_]), actor_(episode_.learners++) {}
-
-  std::span<float> observation() override {
-    const std::size_t size = all_.observations.size() / all_.options_.count;
-    return std::span(all_.observations).subspan(all_.current_ * size, size);
+      : episode_(*all.episodes_[all.current_]),
+        deciding_(all.actors[all.current_]),
+        actor_(episode_.learners++) {
+    observation = part_of(all.observations, all.current_, all.options_.count);
+    action = part_of(all.actions, all.current_, all.options_.count);
+    episode_.seat = this;
   }
 
-  std::span<const std::int64_t> act() override {
-    all_.actors[all_.current_] = actor_;
+  void act() override {
+    deciding_ = actor_;
     episode_.mission->suspend();
-    return all_.action_;
   }
 
  private:
-  Episodes& all_;
   Episode& episode_;
+  std::int64_t& deciding_;
   std::int64_t actor_;
 };
 
@@ -72,6 +77,7 @@ Episodes::Episodes(const Scenario& scenario, EpisodeOptions options)
                                  counted(observed, "number"), counted(most_observed, "number")));
   }
   observations.resize(observed);
+  actions.resize(spaces_.choices.size() * options_.count);
   rewards.resize(options_.count);
   ended.resize(options_.count);
   actors.resize(options_.count);
@@ -120,20 +126,34 @@ void Episodes::reset(std::uint64_t seed, std::span<const std::uint32_t> first_tr
   is_started_ = true;
 }
 
-void Episodes::step(std::span<const std::int64_t> actions) {
+void Episodes::step() {
   is_started_ = false;
-  const std::size_t width = spaces_.choices.size();
   for (std::size_t i = 0; i < options_.count; ++i) {
+    prefetch_after(i);
     if (ended[i] != 0) {
       start(i, draw_trial());
       continue;
     }
-    action_ = actions.subspan(i * width, width);
     const Episode& episode = *episodes_[i];
     if (!episode.is_done) resume(i);
     if (episode.is_done || options_.gains) reward(i);
   }
   is_started_ = true;
+}
+
+void Episodes::prefetch_after(std::size_t index) const {
+  const auto prefetch = [](const void* object, int bytes) {
+    for (int offset = 0; offset < bytes; offset += 64)
+      __builtin_prefetch(static_cast<const char*>(object) + offset);
+  };
+  // Each stage reads only what the one before has loaded.
+  if (index + 6 >= options_.count) return;
+  prefetch(episodes_[index + 6].get(), sizeof(Episode));
+  const Episode& soon = *episodes_[index + 4];
+  soon.mission->prefetch();
+  prefetch(soon.seat, sizeof(Seat));
+  prefetch(soon.simulator.get(), 192);
+  episodes_[index + 2]->simulator->prefetch();
 }
 
 void Episodes::close() {
@@ -144,9 +164,7 @@ void Episodes::close() {
 void Episodes::start(std::size_t index, std::uint32_t trial) {
   std::unique_ptr<Episode>& episode = episodes_[index];
   if (!episode) {
-    auto made = std::make_unique<Episode>();
-    made->simulator = study_->at(0).simulator();
-    episode = std::move(made);
+    episode = std::make_unique<Episode>(study_->at(0).simulator());
   }
   if (!episode->is_done) episode->mission.emplace([this, index](SteppedMission&) { play(index); });
   episode->score = 0;
@@ -157,7 +175,7 @@ void Episodes::start(std::size_t index, std::uint32_t trial) {
   ended[index] = 0;
   resume(index);
   if (episode->is_done) {
-    std::ranges::fill(Seat(*this).observation(), 0);
+    std::ranges::fill(part_of(observations, index, options_.count), 0);
   } else if (options_.gains && !episode->score_so_far) {
     throw InputError(fmt::format("the {} world scores a mission only at its end", catalog().world));
   }
@@ -169,18 +187,18 @@ void Episodes::play(std::size_t index) {
   MissionRows tables(catalog().tables.size());
   for (;;) {
     for (std::vector<double>& table : tables) table.clear();
-    episode.simulator->run({0, static_cast<std::uint32_t>(trials[index]), episode.engine, nullptr,
+    episode.simulator->run({0, static_cast<std::uint32_t>(trials[index]), *episode.engine, nullptr,
                             options_.gains ? &episode.score_so_far : nullptr},
                            tables);
-    const std::size_t width = rows.size() / options_.count;
-    tables.front().resize(width, missing);
-    std::ranges::copy(tables.front(), &rows[index * width]);
+    tables.front().resize(rows.size() / options_.count, missing);
+    for (std::size_t metric = 0; metric < tables.front().size(); ++metric)
+      rows[metric * options_.count + index] = tables.front()[metric];
     episode.is_done = true;
     episode.mission->suspend();
   }
 }
 
-void Episodes::resume(std::size_t index) try {
+inline void Episodes::resume(std::size_t index) try {
   current_ = index;
   episodes_[index]->mission->resume();
 } catch (...) {
@@ -194,8 +212,8 @@ void Episodes::reward(std::size_t index) {
     row_so_far_.clear();
     episode.score_so_far(row_so_far_);
   }
-  const double value = episode.is_done ? rows[index * (rows.size() / options_.count) + metric_]
-                                       : row_so_far_[metric_];
+  const double value =
+      episode.is_done ? rows[metric_ * options_.count + index] : row_so_far_[metric_];
   double score = metric().better == Better::lower ? -value : value;
   if (!std::isfinite(score) && episode.is_done && !options_.missing_reward) {
     throw InputError(

@@ -44,18 +44,19 @@ class Episodes {
   /// has. Later ones are drawn too.
   void reset(std::uint64_t seed, std::span<const std::uint32_t> first_trials);
   /// Takes each one's action. One that had ended starts anew instead.
-  void step(std::span<const std::int64_t> actions);
+  void step();
   /// Ends all missions, and frees what they held.
   void close();
   bool is_started() const { return is_started_; }
 
   // For each, one after another.
+  std::vector<std::int64_t> actions;  ///< For the caller to fill.
   std::vector<float> observations;
   std::vector<double> rewards;
   std::vector<std::uint8_t> ended;
   std::vector<std::int64_t> actors;  ///< Whose decision it is, from 0.
   std::vector<std::int64_t> trials;
-  std::vector<double> rows;  ///< Of metrics, once it has ended.
+  std::vector<double> rows;  ///< Metric after metric, of the last mission that each has ended.
 
  private:
   class Source;
@@ -63,12 +64,13 @@ class Episodes {
 
   struct Episode {
     std::unique_ptr<Simulator> simulator;
-    FiberEngine engine;
-    ScoreSoFar score_so_far;
+    std::unique_ptr<FiberEngine> engine = std::make_unique<FiberEngine>();
+    ScoreSoFar score_so_far = {};
     double score = 0;
     std::int64_t learners = 0;
+    const void* seat = nullptr;  ///< The last that was made, to prefetch.
     bool is_done = false;  ///< It may be so before its first step, if it had nothing to decide.
-    std::optional<SteppedMission> mission;  ///< Last, so that it is unwound first.
+    std::optional<SteppedMission> mission = {};  ///< Last, so that it is unwound first.
   };
 
   const Entry& stand_in(const std::string& type, std::span<const std::string> families);
@@ -76,6 +78,7 @@ class Episodes {
   void play(std::size_t index);
   void reward(std::size_t index);
   void resume(std::size_t index);
+  void prefetch_after(std::size_t index) const;
   std::uint32_t draw_trial();
 
   EpisodeOptions options_;
@@ -86,7 +89,6 @@ class Episodes {
   RandomStream random_{{}, Purpose("training")};
   bool is_started_ = false;
   std::size_t current_ = 0;
-  std::span<const std::int64_t> action_;
   std::vector<double> row_so_far_;
   std::vector<std::unique_ptr<Episode>> episodes_;
 };

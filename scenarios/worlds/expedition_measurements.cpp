@@ -42,7 +42,7 @@ class RowReader {
       }
     }
     // A plan's way to the finish has no instrument.
-    const bool is_only_a_way = !named_ && given_.has_column("instrument") && given_.has("route");
+    const bool is_only_a_way = !named_ && !given_.has("order") && given_.has("route");
     if (found_.empty() && !is_only_a_way) measurement(named_.value_or(plan_.sampler()));
     return {std::from_range, std::views::values(found_)};
   }

@@ -4,8 +4,12 @@
 #include <ranges>
 #include <set>
 
+#include "sim/expedition/obstacles.hpp"
+
 namespace sortie {
 namespace {
+
+constexpr int most_refusals = 100;
 
 class RetracingFollower final : public TransectPolicy {
  public:
@@ -39,11 +43,17 @@ class RetracingRover final : public RoverPolicy {
   }
 
   Action act(const RoverView& view) override {
-    for (;;) {
+    for (int refusals = 0; refusals < most_refusals;) {
       if (const std::optional<Action> action = follow_script(view)) return *action;
       const Action action = held_ ? *std::exchange(held_, std::nullopt) : policy_->act(view);
-      if (!is_dealt_with(action)) return action;
+      if (is_dealt_with(action)) continue;
+      // What it had meant to do may since have been done, or used up.
+      if (!past_.has_strayed ||
+          obstacle(with_rock(action, briefing_, view), briefing_, view).empty())
+        return action;
+      ++refusals;
     }
+    return Stop();
   }
 
   void learn(const Reading& reading) override {
@@ -103,7 +113,7 @@ class RetracingRover final : public RoverPolicy {
     if (unvisited_.empty() || (std::holds_alternative<Wait>(action) && has_followed_)) return false;
     // A policy that has had no say does best to make its plan once it knows all this.
     if (has_followed_) {
-      held_ = action;
+      if (measure == nullptr) held_ = action;
     } else {
       policy_ = maker_.make(briefing_);
     }

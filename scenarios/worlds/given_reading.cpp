@@ -18,7 +18,8 @@ const Value* GivenReading::find(std::string_view name) const {
   }
   const std::string wanted = folded(name);
   for (const auto& [key, field] : fields_) {
-    if (key == wanted) return &field->value;
+    // A plan's column y is no count of yttrium.
+    if (key == wanted && field->key != "y") return &field->value;
   }
   return nullptr;
 }

@@ -159,6 +159,8 @@ class TransectSimulator final : public Simulator {
     list_alarms(record, rows);
   }
 
+  void prefetch() const override { recorder_.prefetch(); }
+
  private:
   const TransectSimulation& simulation_;
   const Scorecard<TransectRecord>& scorecard_;

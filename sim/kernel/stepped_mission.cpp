@@ -2,20 +2,18 @@
 
 #include <utility>
 
-#include "sim/kernel/fibers/fiber.hpp"
-
 namespace sortie {
 
 SteppedMission::SteppedMission(std::function<void(SteppedMission&)> mission)
-    : mission_(std::move(mission)), group_(std::make_unique<FiberGroup>()) {
-  const FiberGroup::Visit visit(*group_);
+    : mission_(std::move(mission)) {
+  const FiberGroup::Visit visit(group_);
   fiber_ = std::make_unique<Fiber>([this]() -> Fiber& {
     try {
       if (!is_cancelled_) mission_(*this);
     } catch (...) {
       if (!is_cancelled_) failure_ = std::current_exception();
     }
-    return group_->visitor();
+    return group_.visitor();
   });
   suspended_ = fiber_.get();
 }
@@ -25,17 +23,26 @@ SteppedMission::~SteppedMission() {
   resume();
 }
 
-bool SteppedMission::resume() {
+// Every return after a switch is mispredicted, so neither side leaves a call open.
+[[gnu::flatten]] bool SteppedMission::resume() {
   if (fiber_->has_ended()) return false;
-  const FiberGroup::Visit visit(*group_);
+  const FiberGroup::Visit visit(group_);
   suspended_->resume();
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   return !fiber_->has_ended();
 }
 
-void SteppedMission::suspend() {
-  suspended_ = &Fiber::current();
-  if (!is_cancelled_) group_->visitor().resume();
+void SteppedMission::prefetch() const {
+  group_.prefetch();
+  __builtin_prefetch(fiber_.get());
+  for (int offset = -192; frame_ != nullptr && offset < 576; offset += 64)
+    __builtin_prefetch(frame_ + offset);
+}
+
+[[gnu::flatten]] void SteppedMission::suspend() {
+  frame_ = static_cast<const char*>(__builtin_frame_address(0));
+  suspended_ = &group_.running();
+  if (!is_cancelled_) group_.visitor().resume();
   if (is_cancelled_) throw Cancelled();
 }
 

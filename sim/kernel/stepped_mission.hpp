@@ -7,10 +7,9 @@
 #include <functional>
 #include <memory>
 
-namespace sortie {
+#include "sim/kernel/fibers/fiber.hpp"
 
-class Fiber;
-class FiberGroup;
+namespace sortie {
 
 /// Any thread may drive it, from its own stack and one at a time. It cannot use SimGrid.
 class SteppedMission {
@@ -26,12 +25,15 @@ class SteppedMission {
 
   /// For any of the mission's actors. Returns at the next `resume`, and no time has then passed.
   void suspend();
+  /// Starts to load what `resume` will need. A thousand missions do not fit the nearer caches.
+  void prefetch() const;
 
  private:
   std::function<void(SteppedMission&)> mission_;
-  std::unique_ptr<FiberGroup> group_;
+  FiberGroup group_;
   std::unique_ptr<Fiber> fiber_;
   Fiber* suspended_ = nullptr;
+  const char* frame_ = nullptr;  ///< Where on its stack it is suspended.
   bool is_cancelled_ = false;
   std::exception_ptr failure_;
 };

@@ -70,6 +70,7 @@ class TransectCourse {
       if (ahead_ == end_ && !look_ahead()) return false;
     }
     site_ = *ahead_++;
+    if constexpr (requires { Policy::suspends; }) recorder_.next_site = ahead_;
     class_id_ = recorder_.class_id(site_.label);
     ++encounters_;
     return true;

@@ -57,6 +57,14 @@ class TransectRecorder {
     entry.successes += site.success;
   }
 
+  /// Starts to load what the next few sites will need.
+  void prefetch() const {
+    const auto* counts = reinterpret_cast<const char*>(classes_.data());
+    for (const int offset : {0, 64, 128}) __builtin_prefetch(counts + offset);
+    __builtin_prefetch(next_site);
+  }
+  const Site* next_site = nullptr;  ///< Only for that.
+
   std::size_t regime() const { return regime_; }
   /// The time of the next change or checkpoint.
   Ticks next_milestone() const;

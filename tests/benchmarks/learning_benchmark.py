@@ -13,7 +13,7 @@ from tests.benchmarks.timing import ROOT, cpu_seconds, print_table, run_seconds
 from tests.benchmarks.timing import sortie as command
 
 CLASSES = {"arrival": [6, 3, 1], "success": [0.1, 0.5, 0.9]}
-ROUNDS = 7
+ROUNDS = 5
 
 
 def seconds_per_step(env: Any, count: int | None, steps: int) -> float:
@@ -39,21 +39,14 @@ def stepping_rows() -> Iterator[list[str]]:
     for budget in (100, 1000):
         mission = {"time_budget": budget, "search_cost": 1, "sample_cost": 2}
         scenario = {"mission": mission, "environment": {"type": "patchy", **CLASSES}}
-        plain = partial(Transect, **CLASSES, **mission)
+        peers = [partial(Transect, **CLASSES, **mission, uses_numpy=uses) for uses in (True, False)]
         for count, steps in ((None, 50_000), (16, 3000), (1024, 200), (10_240, 60)):
-            ours = sortie.gym.make_vec(scenario, count) if count else sortie.gym.make(scenario)
-            peer = SyncVectorEnv([plain] * count) if count else plain()
-            times = [
-                [seconds_per_step(env, count, steps) for env in (ours, peer)] for _ in range(ROUNDS)
-            ]
-            own, other = np.min(times, axis=0)
-            yield [
-                f"{budget // 2}",
-                f"{count or 1:,}",
-                f"{own * 1e9:,.0f} ns",
-                f"{other * 1e9:,.0f} ns",
-                f"{other / own:.1f}×",
-            ]
+            envs = [sortie.gym.make_vec(scenario, count) if count else sortie.gym.make(scenario)]
+            envs += [SyncVectorEnv([peer] * count) if count else peer() for peer in peers]
+            times = [[seconds_per_step(env, count, steps) for env in envs] for _ in range(ROUNDS)]
+            own, *others = np.min(times, axis=0)
+            ratios = [f"{other / own:.1f}×" for other in others]
+            yield [f"{budget // 2}", f"{count or 1:,}", f"{own * 1e9:,.0f} ns", *ratios]
 
 
 def planning_rows(folder: Path) -> Iterator[list[str]]:
@@ -88,7 +81,13 @@ def planning_rows(folder: Path) -> Iterator[list[str]]:
 def main() -> None:
     sys.path.insert(0, str(ROOT / "build/python"))
     print_table(
-        ["steps a mission", "environments", "Sortie, a step", "plain Python", "ratio"],
+        [
+            "steps a mission",
+            "environments",
+            "Sortie, a step",
+            "against `np_random`",
+            "against `random`",
+        ],
         stepping_rows(),
     )
     with tempfile.TemporaryDirectory() as folder:

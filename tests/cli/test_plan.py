@@ -127,6 +127,27 @@ def test_bad_readings_are_refused_by_their_cause(sortie, text, message):
     assert message in done.stderr and not done.stdout
 
 
+def test_uses_that_were_spent_unasked_end_the_plan(sortie):
+    sortie.write("study.toml", MAP + "uses = 4")
+    real = plan(sortie, "lawnmower")[["x", "y"]].assign(iron=1)
+    real[1:] = [[1, 28, 2], [3, 28, 2], [5, 28, 3]]
+    assert plan(sortie, "lawnmower", readings=real).order.dropna().empty
+
+
+def test_a_plans_column_y_is_not_yttrium(sortie):
+    sortie.write(
+        "scan.csv",
+        "x_mm,y_mm,Y,Fe\n" + "".join(f"{i % 4},{i // 4},{i * 7},{90 - i}\n" for i in range(16)),
+    )
+    mission = "[mission]\nsample_budget = 5\nquick_dwell = 1\nlong_dwell = 3"
+    sortie.write(
+        "study.toml",
+        f'{mission}\n[environment]\ntype = "raster"\nfile = "scan.csv"\nchannels = ["Y", "Fe"]',
+    )
+    whole = plan(sortie, "max-entropy")
+    assert list(plan(sortie, "max-entropy", readings=whole[:2]).point) == list(whole.point[2:])
+
+
 def test_a_sheet_of_sites_needs_no_values_and_a_study_still_does(sortie):
     sites = np.random.default_rng(0).uniform(0, 30, (50, 2)).round(2)
     pd.DataFrame(sites, columns=["x", "y"]).to_csv(sortie.folder / "sites.csv", index=False)

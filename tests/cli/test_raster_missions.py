@@ -150,12 +150,36 @@ def test_a_rule_samples_where_it_holds_and_targets_count_its_hits(sortie):
     sortie.run(text)
     picks = sortie.rows("out", "--table", "picks")
     assert [int(pick["point"]) for pick in picks[:6]] == [10, 11, 12, 13, 80, 81]
-    assert list(sortie.rows()[0].items())[-4:] == [
+    assert list(sortie.rows()[0].items())[-6:] == [
         ("chromite_hit_rate", "0.75"),
         ("chromite_precision", "1"),
+        ("chromite_grains", "2"),
         ("none_hit_rate", ""),
         ("none_precision", "0"),
+        ("none_grains", "0"),
     ]
+
+
+@pytest.mark.parametrize("across, turn", [(1, 0), (5, 0), (1, 0.4)])
+def test_a_pool_rule_takes_the_best_points_or_those_of_each_grain(sortie, across, turn):
+    """Three grains, of which one hangs together only by a corner."""
+    rich = {(1, 1): 90, (1, 2): 80, (2, 2): 70, (6, 2): 50, (7, 3): 40, (4, 2): 30}
+    rows = [
+        f"{x * math.cos(turn) - y * math.sin(turn)},{across * (x * math.sin(turn) + y * math.cos(turn))},"
+        f"{1000 * rich.get((x, y), 1)},100000"
+        for y in range(6)
+        for x in range(9)
+    ]
+    sortie.write("scan.csv", "\n".join(["x,y,Cr,Fe", *rows]))
+    rest = "when = 'Cr > 20000'\n[targets]\nrich = 'Cr > 20000'\n[sweep]\n'policies.rule.spread' = [false, true]"
+    text = scenario("sample_budget = 3", TABLE, "rule", rest)
+    assert "in 3 grains" in check(sortie, text)
+    sortie.run(text)
+    picks = sortie.frame("out", "--table", "picks").query("trial == 0")
+    assert list(picks.point) == [10, 19, 20, 10, 24, 22]
+    assert list(sortie.frame().query("trial == 0").rich_grains) == [1, 3]
+    sortie("report", "out")
+    assert "target rich" in (sortie.folder / "out/figures/picks.svg").read_text()
 
 
 def test_only_a_paced_rule_settles_for_near_misses(sortie):

@@ -9,12 +9,13 @@ import pytest
 import sortie
 
 MINE = """
-import dataclasses, functools, pathlib
+import dataclasses, functools, pathlib, re
 from numpy.random import rand
 import sortie
 import my_model
 
 LIMITS = {"first": 11}
+PATTERN = re.compile("21")
 SEEN = {}
 
 @dataclasses.dataclass
@@ -41,6 +42,7 @@ class Mine(Base):
     def decide(self, class_id, situation):  # Samples early on.
         weight = int((pathlib.Path(__file__).parent / "weight.txt").read_text())
         limit = LIMITS["first"] + Settings().offset + threshold() + my_model.bias() + weight
+        limit += len(PATTERN.pattern)
         return add(situation.time_left) > limit - 50
 
 def unrelated():
@@ -71,7 +73,7 @@ def rerun(cli, transect, monkeypatch):
     return call
 
 
-@pytest.mark.parametrize("old", ["50", *map(str, [11, 12, 13, 14, 15, 16, 18, 19])])
+@pytest.mark.parametrize("old", ["50", *map(str, [11, 12, 13, 14, 15, 16, 18, 19, 21])])
 def test_an_edit_to_anything_that_the_policy_uses_is_noticed(rerun, old):
     rerun()
     with pytest.raises(sortie.InputError, match="--redo edited"):
@@ -109,6 +111,14 @@ def test_in_a_notebook_a_changed_global_is_an_edit_but_a_filled_cache_is_not(tra
     with pytest.raises(sortie.InputError, match="--redo cell"):
         sortie.run(study, "out")
     assert (sortie.run(study, "out", redo="cell").missions["samples"] < old["samples"]).all()
+
+
+def test_a_users_cache_is_left_as_it_is(rerun):
+    rerun()
+    threshold = sys.modules["mine"].threshold
+    assert threshold.cache_info().currsize == 1
+    sortie.run("out", trials=6)
+    assert threshold.cache_info().misses == 1
 
 
 def test_a_library_that_is_rebuilt_once_loaded_is_refused(cli, python):

@@ -131,6 +131,12 @@ def test_an_agent_scores_alike_in_training_with_gains_and_in_a_study(world):
     np.testing.assert_equal(metrics, {name: float(row[name]) for name in metrics})
 
 
+@pytest.mark.parametrize("action", [[2, 0, 0], [3, 5, 5], [4, 0, 0]])
+def test_an_agent_that_repeats_a_deed_of_no_use_soon_runs_out_of_time(action):
+    rewards, metrics = play(sortie.gym.make(scenario_of("fleet")[0]), lambda *_: action, seed=0)
+    assert len(rewards) < 3 * 210 and metrics["samples"] == 0
+
+
 def test_a_plug_ins_world_is_an_environment_too(cli, python):
     library = cli.program.parent / "plug_ins/libdrills.so"
     cli.write("drills.toml", cli("new", "drills", "--plugin", library).stdout)
@@ -178,7 +184,7 @@ def test_many_side_by_side_are_each_as_one_alone(world):
     for _ in range(150):
         for i, env in enumerate(alone):
             if ended[i]:
-                expected = env.reset(options={"trial": info["trial"][i]})[0], 0, False, False, {}
+                expected = env.reset(options={"trial": envs.trials[i]})[0], 0, False, False, {}
             else:
                 expected = env.step(actions[i])
             assert (observations[i] == expected[0]).all()

@@ -59,11 +59,11 @@ class _Missions:
         self._rewards = array(core.rewards())
         self._rovers = array(core.actors(), "i8")
         self._trials = array(core.trials(), "i8")
-        self._rows = array(core.rows()).reshape(count, -1)
+        self._rows = array(core.rows()).reshape(-1, count)
 
     def _start(self, random: np.random.Generator, options: Mapping[str, Any] | None) -> None:
         trials = []
-        if stray := set(options or {}) - {"trial"}:
+        if options and (stray := set(options) - {"trial"}):
             raise InputError(f"options: unknown key {min(stray)!r}. Allowed: 'trial'")
         if options and options["trial"] is not None:
             given, count = options["trial"], len(self._trials)
@@ -87,9 +87,9 @@ class Env(_Missions, gymnasium.Env):
         super().__init__(scenario, 1, **keywords)
         self.observation_space = self._observation_space
         self.action_space = self._action_space
-        self._observation = self._observations[0]
+        self._observe = self._observations[0].copy
         self._reward = self._core.rewards().cast("d")
-        self._step = self._core.step_one
+        self._step = self._core.stepper()
 
     def reset(
         self, *, seed: int | None = None, options: Mapping[str, Any] | None = None
@@ -97,7 +97,7 @@ class Env(_Missions, gymnasium.Env):
         """Meets trial `options["trial"]`, or else one that no study has."""
         gymnasium.Env.reset(self, seed=seed)
         self._start(self.np_random, options)
-        return self._observation.copy(), {
+        return self._observe(), {
             "trial": self._trials.item(),
             "rover": self._rovers.item(),
         }
@@ -105,9 +105,9 @@ class Env(_Missions, gymnasium.Env):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         rover = self._step(action)
         if rover >= 0:
-            return self._observation.copy(), self._reward[0], False, False, {"rover": rover}
-        metrics = dict(zip(self._metrics, self._rows[0].tolist(), strict=True))
-        return self._observation.copy(), self._reward[0], True, False, {"metrics": metrics}
+            return self._observe(), self._reward[0], False, False, {"rover": rover}
+        metrics = dict(zip(self._metrics, self._rows[:, 0].tolist(), strict=True))
+        return self._observe(), self._reward[0], True, False, {"metrics": metrics}
 
     def action_masks(self) -> Any:
         """Which actions are of use: in a pool, the points that have no sample."""
@@ -129,7 +129,8 @@ class VectorEnv(_Missions, gymnasium.vector.VectorEnv):
         self.observation_space = batch_space(self._observation_space, n)
         self.action_space = batch_space(self._action_space, n)
         self._ended = array(self._core.ended(), "?")
-        self._all = np.ones(n, bool)
+        self._actions = array(self._core.actions(), "i8").reshape(self.action_space.shape)
+        self._mask_names = [f"_{name}" for name in self._metrics]
 
     def reset(
         self, *, seed: int | None = None, options: Mapping[str, Any] | None = None
@@ -137,7 +138,10 @@ class VectorEnv(_Missions, gymnasium.vector.VectorEnv):
         """`options["trial"]` lists a trial for each, or is the first of a run of them."""
         gymnasium.vector.VectorEnv.reset(self, seed=seed)
         self._start(self.np_random, options)
-        return self._observations.copy(), self._info()
+        return self._observations.copy(), {
+            "trial": self.trials,
+            "_trial": np.ones(self.num_envs, bool),
+        }
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         given = np.asarray(actions)
@@ -146,24 +150,31 @@ class VectorEnv(_Missions, gymnasium.vector.VectorEnv):
                 f"the actions are outside the space: found {given.dtype} of shape {given.shape}, "
                 f"expected whole numbers of shape {self.action_space.shape}"
             )
-        self._core.step_all(np.ascontiguousarray(given, np.int64))
-        ended, info = self._ended.copy(), self._info()
-        if len(which := ended.nonzero()[0]):
-            columns = np.zeros(self._rows.shape[::-1])
-            columns[:, which] = self._rows[which].T
+        self._actions[:] = given
+        self._core.step_all()
+        ended = self._ended.copy()
+        info: dict[str, Any] = {}
+        if np.count_nonzero(ended):
             info["_metrics"] = mask = ended.copy()
-            info["metrics"] = dict(zip(self._metrics, columns, strict=True))
-            info["metrics"].update({f"_{name}": mask for name in self._metrics})
-        return self._observations.copy(), self._rewards.copy(), ended, ~self._all, info
+            info["metrics"] = dict(zip(self._metrics, self._rows.copy(), strict=True))
+            info["metrics"].update(dict.fromkeys(self._mask_names, mask))
+        return (
+            self._observations.copy(),
+            self._rewards.copy(),
+            ended,
+            np.zeros(self.num_envs, bool),
+            info,
+        )
 
-    def _info(self) -> dict[str, Any]:
-        mask = self._all.copy()
-        return {
-            "trial": self._trials.copy(),
-            "_trial": mask,
-            "rover": self._rovers.copy(),
-            "_rover": mask,
-        }
+    @property
+    def trials(self) -> Any:
+        """The trial that each is on."""
+        return self._trials.copy()
+
+    @property
+    def rovers(self) -> Any:
+        """Whose decision it is in each, from 0."""
+        return self._rovers.copy()
 
     def action_masks(self) -> Any:
         """Which actions are of use in each: in a pool, the points that have no sample."""

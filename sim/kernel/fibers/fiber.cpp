@@ -143,6 +143,13 @@ FiberGroup::~FiberGroup() = default;
 
 Fiber& FiberGroup::visitor() const { return thread_->root; }
 
+Fiber& FiberGroup::running() const { return *thread_->running; }
+
+void FiberGroup::prefetch() const {
+  __builtin_prefetch(&thread_->root);
+  __builtin_prefetch(&thread_->running);
+}
+
 FiberGroup::Visit::Visit(FiberGroup& group)
     : visited_(Fiber::Thread::visited), before_(std::exchange(visited_, group.thread_.get())) {
 #ifdef __SANITIZE_THREAD__

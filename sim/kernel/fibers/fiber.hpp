@@ -80,6 +80,9 @@ class FiberGroup {
 
   /// The stack of whoever is visiting.
   Fiber& visitor() const;
+  /// The same as `Fiber::current` during a visit, but quicker.
+  Fiber& running() const;
+  void prefetch() const;
 
  private:
   std::unique_ptr<Fiber::Thread> thread_;

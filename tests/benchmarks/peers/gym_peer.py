@@ -10,15 +10,17 @@ import numpy as np
 
 
 class Transect(gymnasium.Env):
-    def __init__(self, arrival, success, time_budget, search_cost, sample_cost):
+    def __init__(self, arrival, success, time_budget, search_cost, sample_cost, uses_numpy=False):
         self.edges = [edge / sum(arrival) for edge in itertools.accumulate(arrival)]
         self.success, self.budget, self.search, self.cost = success, time_budget, search_cost, sample_cost
         self.observation_space = gymnasium.spaces.Box(0, 1, (9,), np.float32)
         self.action_space = gymnasium.spaces.Discrete(2)
-        self.draw = random.Random(0).random  # Quicker than NumPy's, one number at a time.
+        self.uses_numpy = uses_numpy  # As is usual, though Python's own generator is quicker.
 
     def reset(self, *, seed=None, options=None):
         super().reset(seed=seed)
+        if seed is not None or not hasattr(self, "draw"):
+            self.draw = (self.np_random if self.uses_numpy else random.Random(seed)).random
         count = len(self.success)
         self.met, self.taken, self.won, self.ids = [0] * count, [0] * count, [0] * count, {}
         self.left, self.encounters, self.samples = self.budget, 0, 0

@@ -17,8 +17,9 @@ class DrillLearner final : public DrillPolicy {
       : learner_(options.source->make()) {}
 
   Decision decide(const double& frost, const Situation& /*situation*/) override {
-    learner_->observation()[0] = static_cast<float>(frost);
-    return {learner_->act()[0] == 1};
+    learner_->observation[0] = static_cast<float>(frost);
+    learner_->act();
+    return {learner_->action[0] == 1};
   }
 
  private:

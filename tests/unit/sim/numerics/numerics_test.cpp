@@ -6,6 +6,7 @@
 
 #include "sim/numerics/cone.hpp"
 #include "sim/numerics/entropy.hpp"
+#include "sim/numerics/kriging.hpp"
 #include "sim/numerics/number_map.hpp"
 #include "sim/random.hpp"
 #include "tests/support/catch.hpp"
@@ -193,6 +194,25 @@ TEST_CASE("a map and a set of numbers hold what the standard's map does") {
     REQUIRE(set.insert(key) == is_new);
   }
   CHECK(map.size() == expected.size());
+}
+
+TEST_CASE("the variance's slopes are its differences") {
+  const std::vector<Position> places{{0.1, 0.2}, {0.5, 0.45}, {0.9, 0.3}};
+  const std::vector<Position> probes{{0, 0}, {0.3, 0.7}, {0.6, 0.1}, {1, 1}};
+  const std::vector<double> weights{1, 2, 0.5, 3};
+  const auto variance = [&](const std::vector<Position>& at) {
+    return dot(variances_left(at, probes, {0.4, true}, 1e-3).data(), weights.data(),
+               weights.size());
+  };
+  const VarianceSlopes found = variance_slopes(places, probes, weights, 0.4, 1e-3);
+  CHECK(std::abs(found.variance - variance(places)) < 1e-9);
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    for (const Coordinate along : {&Position::x, &Position::y}) {
+      std::vector<Position> nudged = places;
+      nudged[i].*along += 1e-6;
+      CHECK(std::abs((variance(nudged) - variance(places)) / 1e-6 - found.slopes[i].*along) < 1e-4);
+    }
+  }
 }
 
 }  // namespace sortie
