@@ -1,5 +1,5 @@
 // Environments written in Python. Their function draws a trial's world, which
-// sortie/_environments.py has checked and laid out as a dict.
+// sortie/_worlds.py has checked and laid out as a dict.
 
 #include <pybind11/stl.h>
 

@@ -6,6 +6,7 @@ Run it with `python3 train_an_agent.py`. It needs Gymnasium.
 import numpy as np
 
 import sortie
+import sortie.gym
 
 SCENARIO = {
     "title": "A trained agent against the built-in policies",
@@ -21,7 +22,7 @@ def features(observations: np.ndarray) -> np.ndarray:
     return np.insert(observations - 0.5, 0, 1, axis=-1)
 
 
-def train(envs: "sortie.gym.VectorEnv", rounds: int = 80) -> np.ndarray:
+def train(envs: sortie.gym.VectorEnv, rounds: int = 80) -> np.ndarray:
     """Each round plays one mission in every environment, and moves towards the better ones."""
     random = np.random.default_rng(0)
     weights = np.zeros(envs.single_observation_space.shape[0] + 1)

@@ -7,7 +7,7 @@ from scipy.optimize import minimize_scalar
 
 import sortie
 
-SCENARIO = {
+SCENARIO: dict[str, object] = {
     "mission": {"time_budget": 100, "search_cost": 0.2, "sample_cost": 4},
     "environment": {"type": "patchy", "arrival": [30, 10, 3, 1], "success": [0.2, 0.7, 0.4, 0.6]},
     "analysis": {"metric": "rmse"},
@@ -15,7 +15,7 @@ SCENARIO = {
 
 
 def error(chance: float) -> float:
-    """Every call meets the same trials, so luck does not mislead the optimiser from call to call."""
+    """Every call meets the same trials, so the optimiser sees a curve that stays the same."""
     study = {**SCENARIO, "policies": {"random": {"probability": chance}}}
     return sortie.run(study, trials=5000, seed=1, keep=False).missions["rmse"].mean()
 

@@ -77,6 +77,9 @@ class ExpeditionCampaign final : public Campaign, private RealReadings {
       is_stale_ |= at != open_ || all_[at].key() != told.key();
       RealMeasurement before = std::exchange(all_[at], told);
       all_[at].values.merge(before.values);
+      last_told_ = at;
+      pending_.erase(at);
+      if (all_[at].values.empty()) pending_.insert(at);
       if (!told.position) all_[at].position = before.position;
       const Position drawn = told.rock ? ground_.rocks()[*told.rock].position : *told.position;
       earlier_.insert(earlier_.end(), {drawn.x, drawn.y});
@@ -132,15 +135,16 @@ class ExpeditionCampaign final : public Campaign, private RealReadings {
     return place;
   }
 
-  /// A pending measurement of that spot; or the last, if this row has its next layer; or a new one.
+  /// The last, if this row has its next layer; or a pending measurement of that spot; or a new one.
   std::size_t place_for(const RealMeasurement& told, const GivenReading& given) const {
     if (told.values.empty()) return all_.size();
-    for (const auto [place, each] : std::views::enumerate(all_)) {
-      if (each.key() == told.key() && each.values.empty()) return place;
+    if (given.has("layer") && last_told_ && all_[*last_told_].key() == told.key() &&
+        !all_[*last_told_].values.contains(told.values.begin()->first)) {
+      return *last_told_;
     }
-    const bool goes_on = given.has("layer") && !all_.empty() && all_.back().key() == told.key() &&
-                         !all_.back().values.contains(told.values.begin()->first);
-    return all_.size() - (goes_on ? 1 : 0);
+    const auto pending =
+        std::ranges::find(pending_, told.key(), [&](auto place) { return all_[place].key(); });
+    return pending != pending_.end() ? *pending : all_.size();
   }
 
   void start() {
@@ -189,6 +193,7 @@ class ExpeditionCampaign final : public Campaign, private RealReadings {
     Past& past = pasts_[rover];
     if (past.ahead.empty()) {
       open_ = all_.size();
+      pending_.insert(all_.size());
       all_.push_back(made);
       picked_.insert(all_.size());
       pick_ =
@@ -258,6 +263,8 @@ class ExpeditionCampaign final : public Campaign, private RealReadings {
   Ground ground_;
   std::vector<RealMeasurement> all_;  ///< In the order in which they were picked or told of.
   std::set<double> picked_;           ///< The `order` of each of its own.
+  std::set<std::size_t> pending_;     ///< Places in `all_`.
+  std::optional<std::size_t> last_told_;
   Value::List earlier_;
   bool is_stale_ = true;
   bool is_over_ = false;

@@ -1,6 +1,5 @@
 #include "scenarios/worlds/expedition_retracing.hpp"
 
-#include <deque>
 #include <ranges>
 #include <set>
 
@@ -39,7 +38,7 @@ class RetracingRover final : public RoverPolicy {
         sites_(briefing.map.sites()),
         policy_(maker.make(briefing)),
         past_(past) {
-    if (past.has_strayed) unvisited_ = past.ahead;
+    if (past.has_strayed) unvisited_.assign_range(past.ahead);
   }
 
   Action act(const RoverView& view) override {

@@ -1,6 +1,8 @@
 // Takes a fresh policy through the part of a real expedition that has already happened.
 #pragma once
 
+#include <deque>
+
 #include "scenarios/worlds/expedition_measurements.hpp"
 #include "sim/expedition/expedition.hpp"
 
@@ -8,7 +10,7 @@ namespace sortie {
 
 /// What one rover has yet to do again.
 struct Past {
-  std::vector<RealMeasurement> ahead;  ///< In order.
+  std::deque<RealMeasurement> ahead;  ///< In order.
   /// Whether its policy is known to choose otherwise than the rover did.
   bool has_strayed = false;
   std::uint32_t site = 0;  ///< Where it is now.

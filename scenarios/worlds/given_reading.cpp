@@ -8,20 +8,17 @@
 namespace sortie {
 
 GivenReading::GivenReading(const Value& fields) {
-  for (const Value::Field& field : fields.table())
-    fields_.emplace_back(folded(split_heading(field.key).first), &field);
+  for (const auto& [name, value] : fields.table()) {
+    by_name_.emplace(name, &value);
+    // A plan's column y is no count of yttrium.
+    if (name != "y") by_folded_name_.emplace(folded(split_heading(name).first), &value);
+  }
 }
 
 const Value* GivenReading::find(std::string_view name) const {
-  for (const auto& [key, field] : fields_) {
-    if (field->key == name) return &field->value;
-  }
-  const std::string wanted = folded(name);
-  for (const auto& [key, field] : fields_) {
-    // A plan's column y is no count of yttrium.
-    if (key == wanted && field->key != "y") return &field->value;
-  }
-  return nullptr;
+  if (const auto exact = by_name_.find(name); exact != by_name_.end()) return exact->second;
+  const auto alike = by_folded_name_.find(folded(name));
+  return alike != by_folded_name_.end() ? alike->second : nullptr;
 }
 
 Section GivenReading::operator[](std::string_view name) const {

@@ -1,6 +1,7 @@
 // A real reading as a user gives it: a row of a file, or what Python's Agent is told.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,7 +28,8 @@ class GivenReading {
  private:
   const Value* find(std::string_view name) const;
 
-  std::vector<std::pair<std::string, const Value::Field*>> fields_;
+  std::map<std::string_view, const Value*> by_name_;
+  std::map<std::string, const Value*> by_folded_name_;
 };
 
 double finite_number(const Section& field);

@@ -12,7 +12,7 @@ import numpy as np
 from tests.benchmarks.timing import ROOT, cpu_seconds, print_table, run_seconds
 from tests.benchmarks.timing import sortie as command
 
-CLASSES = {"arrival": [6, 3, 1], "success": [0.1, 0.5, 0.9]}
+CLASSES: dict[str, Any] = {"arrival": [6, 3, 1], "success": [0.1, 0.5, 0.9]}
 ROUNDS = 5
 
 
@@ -51,14 +51,15 @@ def stepping_rows() -> Iterator[list[str]]:
 
 def planning_rows(folder: Path) -> Iterator[list[str]]:
     """A plan is one mission with no score, so a study of one trial is its yardstick."""
-    for kind, policy, sizes in (
+    cases: Any = (
         (
             "raster",
             "cone-planner",
             [{"environment.width": width, "mission.sample_budget": 90} for width in (60, 600)],
         ),
         ("field", "tour-planner", [{"mission.time_budget": f"{sols}sol"} for sols in (4, 40)]),
-    ):
+    )
+    for kind, policy, sizes in cases:
         scenario = folder / f"{kind}.toml"
         text = command("new", kind)
         scenario.write_text(f"{text[: text.index('[policies.')]}[policies.{policy}]")

@@ -8,6 +8,8 @@ from collections import Counter
 
 import pytest
 
+from tests.flags import flags
+
 FLEET = """
 trials = 4
 [mission]
@@ -54,10 +56,6 @@ file = "map.csv"
 """
 # Cells 10 m apart, with a hole in the middle of the first row.
 MAP = "x,y,class,outcome\n10,5,a,1\n30,5,b,0\n10,15,a,0\n20,15,a,1\n30,15,b,0\n"
-
-
-def flags(*settings):
-    return [word for setting in settings for word in ("--set", setting)]
 
 
 def trace(sortie, scenario, *settings, policy="always"):

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from osgeo import gdal, ogr, osr
 
+from tests.flags import flags
+
 MAP = """
 trials = 1
 [mission]
@@ -32,10 +34,6 @@ FLEET = {
     "relay.bandwidth": 10,
     "mission.sample_bytes": 10,
 }
-
-
-def flags(settings):
-    return [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
 
 
 def plan(sortie, policy, *more, readings=None):

@@ -165,13 +165,15 @@ def test_a_pool_rule_takes_the_best_points_or_those_of_each_grain(sortie, across
     """Three grains, of which one hangs together only by a corner."""
     rich = {(1, 1): 90, (1, 2): 80, (2, 2): 70, (6, 2): 50, (7, 3): 40, (4, 2): 30}
     rows = [
-        f"{x * math.cos(turn) - y * math.sin(turn)},{across * (x * math.sin(turn) + y * math.cos(turn))},"
+        f"{x * math.cos(turn) - y * math.sin(turn)},"
+        f"{across * (x * math.sin(turn) + y * math.cos(turn))},"
         f"{1000 * rich.get((x, y), 1)},100000"
         for y in range(6)
         for x in range(9)
     ]
     sortie.write("scan.csv", "\n".join(["x,y,Cr,Fe", *rows]))
-    rest = "when = 'Cr > 20000'\n[targets]\nrich = 'Cr > 20000'\n[sweep]\n'policies.rule.spread' = [false, true]"
+    rest = "when = 'Cr > 20000'\n[targets]\nrich = 'Cr > 20000'"
+    rest += "\n[sweep]\n'policies.rule.spread' = [false, true]"
     text = scenario("sample_budget = 3", TABLE, "rule", rest)
     assert "in 3 grains" in check(sortie, text)
     sortie.run(text)

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
+from tests.flags import flags
+
 # Cells are 10 m, and take 10 s. The battery holds 3,600 J.
 LINE = """
     [mission]
@@ -37,10 +39,6 @@ GENERATOR = {
     "power.drive": 120,
     "instruments.probe.power": 70,
 }
-
-
-def flags(settings):
-    return [part for key, value in settings.items() for part in ("--set", f"{key}={value}")]
 
 
 def times(events, kind):

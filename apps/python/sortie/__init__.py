@@ -5,15 +5,7 @@ import importlib
 from sortie._agent import Agent, Pick
 from sortie._core import RandomStream, Situation, lindley_reward
 from sortie._core import version as __version__
-from sortie._environments import (
-    Map,
-    MapEnvironment,
-    Raster,
-    RasterEnvironment,
-    Transect,
-    TransectEnvironment,
-    environment,
-)
+from sortie._environments import MapEnvironment, RasterEnvironment, TransectEnvironment, environment
 from sortie._failures import ConformanceError, InputError, PolicyError
 from sortie._metrics import ExpeditionRecord, RasterRecord, TransectRecord, metric, remove_metric
 from sortie._options import option
@@ -39,6 +31,7 @@ from sortie._rovers import (
     Wait,
 )
 from sortie._studies import conform, run, trace
+from sortie._worlds import Map, Raster, Transect
 
 __all__ = [
     "Agent",

@@ -24,7 +24,7 @@ class Agent:
     """Asks one of a scenario's policies what to measure, as `sortie plan` does.
 
     `policy` is a name or a registered class, and `scenario` and `set` are as for `sortie.run`.
-    `readings` is a file of what has been measured so far. `trial` decides the policy's random draws.
+    `readings` is a file of what has been measured so far. `trial` decides its random draws.
     """
 
     def __init__(

@@ -142,7 +142,7 @@ class Results:
 
 
 class UnkeptResults(Results):
-    """Results with no folder. Their store is held in memory, and is on disk only while it is read."""
+    """Results with no folder. The store is in memory, and on disk only while it is read."""
 
     def __init__(self, results: Results) -> None:
         self._name = "Results"

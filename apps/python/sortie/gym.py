@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Mapping
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from sortie import _core
+from sortie._core import Episodes, build
 from sortie._failures import InputError
 from sortie._registry import Registration, check_name
 from sortie._studies import File, scenario_in_memory
@@ -39,12 +38,13 @@ class _Missions:
         kind: str = "",
         missing_reward: float | None = None,
     ) -> None:
-        if not isinstance(count, Integral) or not 1 <= count < 2**32:
+        if not hasattr(count, "__index__") or not 1 <= count < 2**32:
             raise InputError(f"n: found {count!r}, expected a whole number from 1")
         settings = {**(set or {}), **({} if metric is None else {"analysis.metric": metric})}
         stand_in = None if missing_reward is None else float(missing_reward)
         with scenario_in_memory(scenario, settings) as read:
-            self._core = core = _core.Episodes(read, count, str(kind), bool(gains), stand_in)
+            core = Episodes(read, count, str(kind), bool(gains), stand_in)
+        self._core = core
         self.kind, sizes, choices, self._metrics, self.metric = core.describe()
         self._choices = choices
         ends = itertools.accumulate(sizes.values())
@@ -97,10 +97,7 @@ class Env(_Missions, gymnasium.Env):
         """Meets trial `options["trial"]`, or else one that no study has."""
         gymnasium.Env.reset(self, seed=seed)
         self._start(self.np_random, options)
-        return self._observe(), {
-            "trial": self._trials.item(),
-            "rover": self._rovers.item(),
-        }
+        return self._observe(), {"trial": self._trials.item(), "rover": self._rovers.item()}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         rover = self._step(action)
@@ -206,7 +203,7 @@ def register_policy(name: str, act: Callable[..., Any], env: Any) -> None:
     For an agent with a memory, give a class. Each mission gets a new object of it to call.
     """
     check_name("policy", name)
-    missions = getattr(env, "unwrapped", None)
+    missions: Any = getattr(env, "unwrapped", None)
     if not isinstance(missions, _Missions) or not callable(act):
         raise InputError(
             "give a name, a function of an observation, and an environment from sortie.gym"
@@ -219,6 +216,6 @@ def register_policy(name: str, act: Callable[..., Any], env: Any) -> None:
     added = Registration("policy", name, act)
 
     def configure(_options: str) -> tuple[str, Callable[..., Any]]:
-        return f"{added.fingerprint()}+{_core.build}", start
+        return f"{added.fingerprint()}+{build}", start
 
     added.enter(missions.kind, lambda: missions._core.register(name, added.summary, configure))

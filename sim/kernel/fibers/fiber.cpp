@@ -147,7 +147,7 @@ Fiber& FiberGroup::running() const { return *thread_->running; }
 
 void FiberGroup::prefetch() const {
   __builtin_prefetch(&thread_->root);
-  __builtin_prefetch(&thread_->running);
+  __builtin_prefetch(static_cast<const void*>(&thread_->running));
 }
 
 FiberGroup::Visit::Visit(FiberGroup& group)
