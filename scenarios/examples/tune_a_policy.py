@@ -3,11 +3,13 @@
 Run it with `python3 tune_a_policy.py`.
 """
 
+from typing import Any
+
 from scipy.optimize import minimize_scalar
 
 import sortie
 
-SCENARIO: dict[str, object] = {
+SCENARIO: dict[str, Any] = {
     "mission": {"time_budget": 100, "search_cost": 0.2, "sample_cost": 4},
     "environment": {"type": "patchy", "arrival": [30, 10, 3, 1], "success": [0.2, 0.7, 0.4, 0.6]},
     "analysis": {"metric": "rmse"},
