@@ -96,6 +96,10 @@ def test_late_readings_replace_the_expected_ones(cli, simulated):
     point = agent.ask().point
     assert point == plan(cli, "--policy", "max-entropy", "--readings", "readings.csv").point[0]
     assert point != expecting.ask().point
+    assert (
+        point
+        == sortie.Agent("max-entropy", "real.toml", readings=real.rename_axis("point")).ask().point
+    )
 
 
 @pytest.mark.parametrize(

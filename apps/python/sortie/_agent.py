@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import json
 import os
+import tempfile
 import types
 import warnings
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sortie import _core
 from sortie._failures import InputError
 from sortie._registry import name_of
 from sortie._studies import File, scenario_in_memory
 from sortie._values import plain, trial_number
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Pick(types.SimpleNamespace):
@@ -24,7 +28,8 @@ class Agent:
     """Asks one of a scenario's policies what to measure, as `sortie plan` does.
 
     `policy` is a name or a registered class, and `scenario` and `set` are as for `sortie.run`.
-    `readings` is a file of what has been measured so far. `trial` decides its random draws.
+    `readings` is a file or a data frame of what has been measured so far. `trial` decides the
+    policy's random draws.
     """
 
     def __init__(
@@ -32,15 +37,24 @@ class Agent:
         policy: str | type,
         scenario: File | Mapping[str, Any],
         *,
-        readings: File | None = None,
+        readings: File | pd.DataFrame | None = None,
         trial: int = 0,
         set: Mapping[str, object] | None = None,
     ) -> None:
         name = policy if isinstance(policy, str) else name_of(policy)
         with scenario_in_memory(scenario, set) as read:
             self._campaign = _core.Campaign(read, name, trial_number(trial))
-        if readings is not None and (left_out := self._campaign.tell_file(os.fspath(readings))):
+        if readings is not None and (left_out := self._tell_all(readings)):
             warnings.warn(left_out, stacklevel=2)
+
+    def _tell_all(self, readings: File | pd.DataFrame) -> str:
+        if isinstance(readings, str | os.PathLike):
+            return self._campaign.tell_file(os.fspath(readings))
+        if not hasattr(readings, "to_csv"):
+            raise InputError(f"readings: found {readings!r:.60}, expected a file or a data frame")
+        with tempfile.NamedTemporaryFile(prefix="readings-", suffix=".csv") as file:
+            readings.to_csv(file.name, index=any(readings.index.names))
+            return self._campaign.tell_file(file.name)
 
     def ask(self, cue: object = None) -> Pick | None:
         """The next pick, or None once the policy or a budget is done.

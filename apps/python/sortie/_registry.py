@@ -174,7 +174,8 @@ def name_of(cls: type) -> str:
     for each in registered.values():
         if each.subject is cls:
             return each.name
-    raise InputError(f"{cls.__name__} is not registered: decorate it with @sortie.policy(NAME)")
+    name = getattr(cls, "__name__", cls)
+    raise InputError(f"{name} is not registered: decorate it with @sortie.policy(NAME)")
 
 
 @contextlib.contextmanager

@@ -99,6 +99,8 @@ def _read(
     scenario: File | Mapping[str, Any], settings: Mapping[str, object], inputs: SavedInputs
 ) -> _core.Scenario:
     is_dict = isinstance(scenario, Mapping)
+    if not is_dict and not isinstance(scenario, str | os.PathLike):
+        raise InputError(f"scenario: found {scenario!r:.60}, expected a file, a name or a dict")
     read = _core.Scenario(plain(scenario, "", inputs.save if is_dict else None))
     inputs.scenario_folder = Path(read.folder())
     for key, value in settings.items():

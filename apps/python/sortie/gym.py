@@ -118,7 +118,9 @@ class VectorEnv(_Missions, gymnasium.vector.VectorEnv):
     """Many missions side by side. See `make_vec`."""
 
     def __init__(self, scenario: File | Mapping[str, Any], n: int, **keywords: Any) -> None:
+        self.closed = True  # Gymnasium closes even one that failed to start.
         super().__init__(scenario, n, **keywords)
+        self.closed = False
         self.metadata = {"autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
         self.num_envs = n
         self.single_observation_space = self._observation_space
