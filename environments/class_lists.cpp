@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/cell_text.hpp"
 #include "sim/config/errors.hpp"

@@ -1,6 +1,6 @@
 #include "sim/metric.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 

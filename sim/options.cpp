@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sortie {
 namespace {

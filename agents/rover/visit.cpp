@@ -2,7 +2,7 @@
 // hold against the others.
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "agents/models/rover/stops.hpp"
 #include "sim/config/errors.hpp"

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/page_style.hpp"

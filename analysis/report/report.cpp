@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/report/page.hpp"
 #include "analysis/report/report_files.hpp"

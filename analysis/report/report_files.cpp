@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/tables/export.hpp"
 #include "sim/input_files.hpp"

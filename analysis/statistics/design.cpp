@@ -6,7 +6,7 @@
 
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/trim.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"

@@ -5,6 +5,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/config/errors.hpp"
 #include "sim/config/key_path.hpp"

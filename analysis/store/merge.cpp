@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/store/extension.hpp"
 #include "analysis/store/store.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/tables/comparison_text.hpp"
 #include "sim/config/errors.hpp"

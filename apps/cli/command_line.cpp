@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/signals.hpp"

@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/report/report.hpp"
 #include "analysis/report/report_files.hpp"

@@ -1,6 +1,6 @@
 #include "apps/python/components.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pybind11/stl.h>
 
 #include "scenarios/loading/plug_ins.hpp"

@@ -4,7 +4,7 @@
 
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pybind11/stl.h>
 
 #include "apps/python/policy_object.hpp"

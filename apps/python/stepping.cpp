@@ -1,6 +1,7 @@
 #include "apps/python/stepping.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pybind11/stl.h>
 
 #include "apps/python/policy_object.hpp"

@@ -48,7 +48,8 @@ std::optional<double> read_with(char decimal_mark, std::string_view group_marks,
   double number = 0;
   const char* end = text.data() + text.size();
   const auto [stop, error] = fast_float::from_chars_advanced(
-      text.data(), end, number, fast_float::parse_options(fast_float::general, decimal_mark));
+      text.data(), end, number,
+      fast_float::parse_options(fast_float::chars_format::general, decimal_mark));
   return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 

@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include "environments/formats/cell_text.hpp"

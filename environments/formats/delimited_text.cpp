@@ -7,7 +7,7 @@
 
 #include <csv.h>
 #include <fast_float/fast_float.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/cell_text.hpp"
 #include "environments/formats/short_decimal.hpp"
@@ -195,7 +195,8 @@ inline const char* DelimitedText::read_plain(const char* first, const char* last
                                              double& number) const {
   const bool has_commas = has_decimal_commas();
   const auto [stop, error] = fast_float::from_chars_advanced(
-      first, last, number, fast_float::parse_options(fast_float::general, has_commas ? ',' : '.'));
+      first, last, number,
+      fast_float::parse_options(fast_float::chars_format::general, has_commas ? ',' : '.'));
   if (error != std::errc() || !std::isfinite(number)) return nullptr;
   const bool is_settled = decimal_mark_ == Mark::point || has_commas;
   return is_settled || stop - first < 5 || stop[-4] != '.' ? stop : nullptr;

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/cell_text.hpp"
 #include "environments/formats/data_file.hpp"

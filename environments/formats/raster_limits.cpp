@@ -1,6 +1,6 @@
 #include "environments/formats/raster_limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include <boost/algorithm/string/erase.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/cell_text.hpp"
 #include "sim/config/errors.hpp"

@@ -1,5 +1,5 @@
 // Formats that Sortie knows by name only, each with the way in from Python.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/data_file.hpp"
 

@@ -1,5 +1,5 @@
 // The `minerals` environment: a generated raster, so that studies need no download.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/at_key.hpp"
 #include "environments/formats/raster_limits.hpp"

@@ -1,7 +1,7 @@
 // The `raster` environment: the user's own scan.
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/at_key.hpp"
 #include "environments/ranges.hpp"

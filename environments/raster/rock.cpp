@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include <boost/random/poisson_distribution.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/system/interruption.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/at_key.hpp"
 #include "environments/terrain/layer_file.hpp"

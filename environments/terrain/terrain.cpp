@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/class_lists.hpp"
 #include "environments/formats/at_key.hpp"

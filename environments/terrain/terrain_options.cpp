@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/class_lists.hpp"
 #include "sim/config/errors.hpp"

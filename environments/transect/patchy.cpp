@@ -5,7 +5,7 @@
 #include <map>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/class_lists.hpp"
 #include "environments/transect/patchy_options.hpp"

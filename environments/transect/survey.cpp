@@ -1,7 +1,7 @@
 // The `survey` environment: it replays a field log, one row per encounter.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/at_key.hpp"
 #include "environments/site_columns.hpp"

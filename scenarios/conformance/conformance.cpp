@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/conformance/conformance_case.hpp"
 #include "sim/config/errors.hpp"

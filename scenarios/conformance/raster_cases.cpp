@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/conformance/policy_recorder.hpp"
 #include "sim/raster/scan.hpp"

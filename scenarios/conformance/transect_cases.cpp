@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "scenarios/conformance/policy_recorder.hpp"
 #include "sim/transect/policy.hpp"

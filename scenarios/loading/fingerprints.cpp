@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/key_path.hpp"
 #include "sim/system/build.hpp"

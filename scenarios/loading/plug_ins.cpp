@@ -5,7 +5,7 @@
 
 #include <dlfcn.h>
 #include <elf.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 #include "sim/input_files.hpp"

@@ -5,6 +5,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/statistics/design.hpp"
 #include "analysis/tables/text_table.hpp"

@@ -4,7 +4,7 @@
 #include <set>
 
 #include <boost/algorithm/string/trim.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/store/grid.hpp"
 #include "scenarios/loading/toml_reader.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 #include "sim/study_options.hpp"

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/config/key_path.hpp"
 #include "sim/config/value_text.hpp"

@@ -1,6 +1,6 @@
 #include "scenarios/running/mission_thread.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/statistics/design.hpp"
 #include "scenarios/loading/one_mission.hpp"

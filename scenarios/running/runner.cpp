@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include "analysis/report/report_files.hpp"

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/class_lists.hpp"
 #include "environments/formats/at_key.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/terrain/terrain_options.hpp"
 #include "scenarios/worlds/expedition_options.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/class_lists.hpp"
 #include "environments/formats/at_key.hpp"

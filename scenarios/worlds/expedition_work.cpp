@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/worlds/expedition_options.hpp"
 #include "sim/config/errors.hpp"

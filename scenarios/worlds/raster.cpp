@@ -1,6 +1,6 @@
 // A raster scan as a mission of its own: its scenario keys, and what `check` and the report say of
 // it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/loading/settings.hpp"
 #include "scenarios/worlds/raster_campaign.hpp"

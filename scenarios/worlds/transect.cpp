@@ -1,5 +1,5 @@
 // A lone rover on a transect: its scenario keys, and how its missions are run and scored.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scenarios/loading/settings.hpp"
 #include "scenarios/worlds/transect_campaign.hpp"

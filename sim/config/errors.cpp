@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace sortie {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/config/section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"

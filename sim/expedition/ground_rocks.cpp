@@ -1,7 +1,7 @@
 // Where one trial's rocks lie, and of what kinds they are.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 #include "sim/expedition/ground.hpp"

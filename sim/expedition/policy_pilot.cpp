@@ -5,7 +5,7 @@
 #include <ranges>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 #include "sim/expedition/obstacles.hpp"

@@ -3,7 +3,7 @@
 #include <numeric>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
 #include "sim/kernel/stream_mission.hpp"

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>

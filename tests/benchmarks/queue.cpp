@@ -4,7 +4,7 @@
 #include <string>
 
 #include <boost/random/exponential_distribution.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/kernel/fibers/fiber_engine.hpp"
 #include "sim/random.hpp"

@@ -258,6 +258,16 @@ def test_a_letter_that_no_font_has_is_replaced_in_the_pdf_only(sortie):
     assert name in svg_texts(sortie, "time") and "rock\ufffd" in pdf_text(sortie, "time")
 
 
+def test_a_failure_shows_gnuplots_own_error(sortie):
+    errors = ['"script" line 7: no such terminal', "", '"script" line 7: warning: closing the plot']
+    fake = sortie.write(
+        "bin/gnuplot", "#!/bin/sh\n" + "".join(f"echo '{line}'\n" for line in errors) + "exit 1"
+    )
+    fake.chmod(0o755)
+    done = sortie("run", "first_study", "--trials", 2, env={"PATH": str(fake.parent)})
+    assert "line 7: no such terminal" in done.stderr
+
+
 def test_without_gnuplot_the_run_succeeds_and_says_how_to_get_the_figures(sortie):
     done = run(sortie, TRANSECT, env={**os.environ, "PATH": str(sortie.folder)})
     assert "gnuplot-nox" in done.stderr and "sortie report " in done.stderr

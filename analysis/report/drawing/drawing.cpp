@@ -4,9 +4,10 @@
 #include <deque>
 #include <system_error>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/trim.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -76,8 +77,14 @@ class Sitting {
 
   Drawing finish() {
     std::string complaint;
+    bool has_error = false;
     while (const auto line = gnuplot_.read_line()) {
-      if (std::string text = boost::trim_copy(*line); !text.empty()) complaint = std::move(text);
+      // An error names the script's line, and may be followed by warnings and by echoes of the
+      // script.
+      const std::string text = boost::trim_copy(*line);
+      const bool is_error = text.contains("\" line ") && !boost::icontains(text, "warning:");
+      if (is_error || (!has_error && !text.empty())) complaint = text;
+      has_error |= is_error;
     }
     std::string ending = gnuplot_.wait();
     std::string pdf = read_file(pdf_.path());

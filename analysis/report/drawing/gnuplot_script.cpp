@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <map>
 
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "analysis/report/drawing/scale.hpp"
 
@@ -23,11 +25,14 @@ constexpr int slant_degrees = 45;
 /// backtick, macro or line break is ever in a script.
 std::string string_literal(std::string_view bytes) {
   std::string text = "\"";
+  bool follows_escape = false;
   for (const unsigned char byte : bytes) {
-    const bool is_plain = byte < 0x80 && (std::isalnum(byte) != 0 || byte == ' ');
-    const int digits = byte < 0100 ? 4 : 3;  // After a leading zero, gnuplot reads three more.
+    // gnuplot 5 takes a digit after an escape for a fourth of its own.
+    follows_escape =
+        byte >= 0x80 ||
+        (std::isdigit(byte) != 0 ? follows_escape : std::isalpha(byte) == 0 && byte != ' ');
     text +=
-        is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("\\{:0{}o}", byte, digits);
+        follows_escape ? fmt::format("\\{:03o}", byte) : std::string(1, static_cast<char>(byte));
   }
   return text + '"';
 }
@@ -66,6 +71,23 @@ std::string plot_clause(const Layer& layer) {
 
 bool is_finite(const Spot& spot) { return std::isfinite(spot.x + spot.y + spot.x2 + spot.y2); }
 
+/// A line for each spot. An empty one breaks a curve.
+std::string data_of(const Layer& layer) {
+  std::string text;
+  const auto out = std::back_inserter(text);
+  for (const auto& [x, y, x2, y2, colour] : layer.spots) {
+    if (layer.mark == Mark::picture) {
+      fmt::format_to(out, "{:.9g} {:.9g} {} {} {} {}\n", x, y, colour >> 16 & 255,
+                     colour >> 8 & 255, colour & 255, 255 - (colour >> 24));
+    } else if (is_finite({x, y, x2, y2})) {
+      fmt::format_to(out, "{:.12e} {:.12e} {:.12e} {:.12e} {}\n", x, y, x2, y2, colour);
+    } else if (!text.empty() && !text.ends_with("\n\n")) {
+      text += '\n';
+    }
+  }
+  return text;
+}
+
 /// All positions are in pixels from the top left. gnuplot's own layout of text depends on the
 /// terminal and lets long names collide, so every word is placed here, as a label.
 class Script {
@@ -102,12 +124,16 @@ class Script {
             ? fmt::format("svg size {},{} fixed\ndot = 0.9; pen = 1", width_, depth_)
             : fmt::format("pdfcairo size {}in,{}in fontscale 0.5625\ndot = 0.55; pen = 1.4",
                           width_ / 96, depth_ / 96);
-    return fmt::format(
-        "reset\nset encoding utf8\nset terminal {}\nset output {}\nW = {:.1f}; H = {:.1f}\n"
-        "unset key; unset colorbox\nset multiplot\n{}unset multiplot\nunset output\n",
-        boost::replace_first_copy(terminal, "\n",
-                                  " noenhanced font 'sans-serif,12' background '#ffffff'\n"),
-        string_literal(output.string()), width_, depth_, commands_);
+    std::string blocks;
+    for (const auto& [data, number] : blocks_)
+      blocks += fmt::format("$data{} << END\n{}END\n", number, data);
+    return blocks +
+           fmt::format(
+               "reset\nset encoding utf8\nset terminal {}\nset output {}\nW = {:.1f}; H = {:.1f}\n"
+               "unset key; unset colorbox\nset multiplot\n{}unset multiplot\nunset output\n",
+               boost::replace_first_copy(terminal, "\n",
+                                         " noenhanced font 'sans-serif,12' background '#ffffff'\n"),
+               string_literal(output.string()), width_, depth_, commands_);
   }
 
  private:
@@ -239,30 +265,13 @@ class Script {
   }
 
   void plot(const std::vector<Layer>& layers) {
-    std::vector<const Layer*> drawn;
     add("plot NaN");
     for (const Layer& layer : layers) {
       if (std::ranges::none_of(layer.spots, is_finite)) continue;
-      add(", '-' using {}", plot_clause(layer));
-      drawn.push_back(&layer);
+      add(", $data{} using {}", blocks_.try_emplace(data_of(layer), blocks_.size()).first->second,
+          plot_clause(layer));
     }
     add("\n");
-    for (const Layer* layer : drawn) {
-      for (const Spot& spot : layer->spots) add_spot(spot, layer->mark);
-      add("e\n");
-    }
-  }
-
-  void add_spot(const Spot& spot, Mark mark) {
-    const Colour colour = spot.colour;
-    if (mark == Mark::picture) {
-      add("{:.9g} {:.9g} {} {} {} {}\n", spot.x, spot.y, colour >> 16 & 255, colour >> 8 & 255,
-          colour & 255, 255 - (colour >> 24));
-    } else if (is_finite(spot)) {
-      add("{:.12e} {:.12e} {:.12e} {:.12e} {}\n", spot.x, spot.y, spot.x2, spot.y2, colour);
-    } else if (!commands_.ends_with("\n\n")) {
-      add("\n");
-    }
   }
 
   const Figure& figure_;
@@ -276,6 +285,8 @@ class Script {
   double width_ = 0;  ///< Of the figure.
   double depth_ = page_edge;
   std::string commands_;
+  /// By their text. gnuplot 6 takes no data inside a multiplot, so they all come before it.
+  std::map<std::string, std::size_t> blocks_;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <cctype>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/world.hpp"
 

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/sweep_view.hpp"

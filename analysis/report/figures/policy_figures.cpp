@@ -3,7 +3,7 @@
 #include <numbers>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/figures.hpp"

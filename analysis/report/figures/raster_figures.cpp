@@ -4,7 +4,7 @@
 #include <array>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/figures.hpp"

@@ -3,7 +3,7 @@
 #include <array>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/figures.hpp"

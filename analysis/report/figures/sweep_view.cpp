@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/report/figures/elements.hpp"
 #include "sim/config/errors.hpp"

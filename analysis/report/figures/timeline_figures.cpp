@@ -4,7 +4,7 @@
 #include <cmath>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/map_figures.hpp"

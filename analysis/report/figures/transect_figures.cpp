@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/figures.hpp"

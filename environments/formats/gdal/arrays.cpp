@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "environments/formats/cell_text.hpp"
 #include "environments/formats/gdal/dataset.hpp"

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gdal_frmts.h>
 #include <gdal_pam.h>
 #include <ogrsf_frmts.h>

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tiffio.h>
 
 #include "environments/formats/cell_text.hpp"

@@ -1,6 +1,6 @@
 // A workbook's sheet, as the rows of text that it would be saved as.
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ogrsf_frmts.h>
 
 #include "environments/formats/cell_text.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/raster_limits.hpp"
 #include "environments/raster/scans/channel_choice.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/raster_limits.hpp"
 #include "environments/raster/scans/channel_choice.hpp"

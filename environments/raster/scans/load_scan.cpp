@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/raster/scans/grid_scan.hpp"
 #include "environments/raster/scans/image_folder.hpp"

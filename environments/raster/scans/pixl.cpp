@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/cell_text.hpp"
 #include "environments/raster/scans/channel_names.hpp"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/cell_text.hpp"
 #include "environments/formats/raster_limits.hpp"

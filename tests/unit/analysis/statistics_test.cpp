@@ -1,7 +1,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "analysis/statistics/comparison.hpp"
 #include "scenarios/loading/toml_reader.hpp"

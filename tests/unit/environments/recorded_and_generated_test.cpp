@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/transect/environment.hpp"
 #include "tests/support/catch.hpp"

@@ -1,6 +1,6 @@
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "environments/formats/delimited_text.hpp"
 #include "environments/formats/raster_limits.hpp"
