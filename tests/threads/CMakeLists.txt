@@ -6,10 +6,11 @@ set(patterns
     environments/formats/cell_text.cpp
     analysis/statistics/design.cpp
     analysis/metrics/transect.cpp analysis/report/report_files.cpp analysis/store/*.cpp
-    scenarios/loading/*.cpp scenarios/running/*.cpp scenarios/worlds/transect.cpp tests/support/*.cpp)
+    scenarios/loading/*.cpp scenarios/running/*.cpp scenarios/worlds/transect*.cpp
+    scenarios/worlds/given_reading.cpp environments/terrain/layer_options.cpp tests/support/*.cpp)
 list(TRANSFORM patterns PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
-list(FILTER sources EXCLUDE REGEX "/(reference|replay)\\.cpp$|/sim/(expedition|raster|numerics|kernel/simgrid)/")
+list(FILTER sources EXCLUDE REGEX "/(episodes|loaded_campaign|reference|replay)\\.cpp$|/sim/(expedition|raster|numerics|kernel/simgrid)/")
 
 # They are linted with the library, and not again here.
 add_library(sortie-thread-parts OBJECT ${sources} ${PROJECT_BINARY_DIR}/build_identity.cpp)
