@@ -5,7 +5,7 @@ function(split_by_heat sources hot cold)
   string(JOIN "|" runs_once
          "^analysis/report/"
          "^analysis/statistics/(comparison|ranking|reversal)"
-         "^analysis/store/(catalog|extension|merge)"
+         "^analysis/store/(catalog|extension|folder_lock|merge)"
          "^analysis/tables/(comparison_text|plan_text|text_table|trace_table)"
          "^scenarios/(conformance|loading)/"
          "^scenarios/running/(loaded_campaign|replay|runner|shard_choice|worker)"

@@ -19,6 +19,11 @@ add_executable(queue_benchmark benchmarks/queue.cpp)
 sortie_warnings(queue_benchmark)
 target_link_libraries(queue_benchmark PRIVATE sortie::sortie)
 
+add_library(cluster_disk MODULE mocks/cluster_disk.cpp)
+sortie_warnings(cluster_disk)
+target_compile_options(cluster_disk PRIVATE -fno-sanitize=all -Wno-shadow)  # flock is a struct too.
+target_link_options(cluster_disk PRIVATE -fno-sanitize=all)
+
 # The plug-ins that tests/cli loads, in build/plug_ins.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plug_ins)
 sortie_add_plugin(foraging plug_ins/foraging.cpp)

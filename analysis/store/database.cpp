@@ -1,7 +1,9 @@
 #include "analysis/store/database.hpp"
 
+#include <SQLiteCpp/Backup.h>
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <sys/stat.h>
 #include <xxhash.h>
 
 #include "sim/config/errors.hpp"
@@ -9,8 +11,9 @@
 namespace sortie {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr int application_id = 0x536f7274;  // "Sort"
-constexpr int patience_ms = 10'000;
 
 constexpr const char* schema = R"(
   CREATE TABLE study (catalog TEXT NOT NULL, seal INTEGER NOT NULL);
@@ -24,36 +27,78 @@ constexpr const char* schema = R"(
     PRIMARY KEY (point, policy));
 )";
 
+SQLite::Database connect(const fs::path& file, int mode) {
+  // An absolute path, so that a folder named "file:…" is not taken for a URI.
+  SQLite::Database connection(fs::absolute(file).string(), mode | SQLITE_OPEN_NOMUTEX, 0,
+                              "unix-none");
+  sqlite3_db_config(connection.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  // In this mode SQLite keeps the log's index in the process's own memory.
+  connection.exec("PRAGMA locking_mode = EXCLUSIVE");
+  return connection;
+}
+
+/// Differs once the file has been replaced.
+auto edition(const fs::path& file) {
+  struct stat status{};
+  stat(file.c_str(), &status);
+  return std::tuple(status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
 }  // namespace
 
-Database::Database(const std::filesystem::path& file, Access access)
-    : file_(file), connection_(connect(access)) {
+Database::Database(fs::path file, Access access) : file_(std::move(file)) {
   guarded([&] {
-    if (access != Access::create) return check_format();
-    connection_.exec(
-        fmt::format("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; BEGIN; "
-                    "PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
-                    application_id, store_format, schema));
+    switch (access) {
+      case Access::read:
+        open_snapshot();
+        check_format();
+        break;
+      case Access::append:
+        connection_ = connect(file_, SQLITE_OPEN_READWRITE);
+        // Passing through OFF keeps a kill from leaving a rollback journal, which no reader could
+        // replay. A commit is on the disk before any copy that holds it, and other nodes see it.
+        execute(
+            "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; "
+            "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 0; BEGIN");
+        check_format();
+        break;
+      case Access::create:
+        connection_ = connect(file_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+        connection_->exec(
+            fmt::format("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; BEGIN; "
+                        "PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
+                        application_id, store_format, schema));
+    }
   });
 }
 
-SQLite::Database Database::connect(Access access) const {
-  const int mode = access == Access::read    ? SQLITE_OPEN_READONLY
-                   : access == Access::write ? SQLITE_OPEN_READWRITE
-                                             : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
-  try {
-    // An absolute path, so that a folder named "file:…" is not taken for a URI.
-    return {std::filesystem::absolute(file_).string(), mode | SQLITE_OPEN_NOMUTEX, patience_ms};
-  } catch (const SQLite::Exception& error) {
-    explain(error);
+// The file and its log are opened one after the other, and a writer may replace both in between.
+void Database::open_snapshot() {
+  for (bool is_matched = false; !is_matched;) {
+    const auto before = edition(file_);
+    connection_ = connect(file_, SQLITE_OPEN_READONLY);
+    connection_->tryExec("BEGIN; PRAGMA user_version");
+    is_matched = edition(file_) == before;
   }
 }
 
+void Database::copy_to(const fs::path& copy) {
+  guarded([&] {
+    {
+      SQLite::Database target = connect(copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+      target.exec("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+      SQLite::Backup(target, *connection_).executeStep();
+    }
+    // The copy is marked as having a log, and so would not open from a read-only folder.
+    connect(copy, SQLITE_OPEN_READWRITE).exec("PRAGMA journal_mode = OFF");
+  });
+}
+
 void Database::check_format() {
-  if (connection_.execAndGet("PRAGMA application_id").getInt() != application_id) {
+  if (connection_->execAndGet("PRAGMA application_id").getInt() != application_id) {
     throw InputError(file_.string() + " is damaged, or is not a Sortie store");
   }
-  const int format = connection_.execAndGet("PRAGMA user_version").getInt();
+  const int format = connection_->execAndGet("PRAGMA user_version").getInt();
   if (format > store_format) {
     throw InputError(
         fmt::format("{} has format {}, from a newer Sortie; this one reads up to format {}",
@@ -62,7 +107,7 @@ void Database::check_format() {
 }
 
 SQLite::Statement& Database::statement(const char* sql) {
-  SQLite::Statement& statement = statements_.try_emplace(sql, connection_, sql).first->second;
+  SQLite::Statement& statement = statements_.try_emplace(sql, *connection_, sql).first->second;
   statement.tryReset();
   return statement;
 }
@@ -73,7 +118,21 @@ void Database::report_damage(std::string_view sign) const {
 }
 
 void Database::explain(const SQLite::Exception& error) const {
+  const int cause = errno;
   const int code = error.getErrorCode();
+  if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
+    throw std::runtime_error(fmt::format(
+        "cannot write {}: {}. What was stored is safe; make room, and run the command again.",
+        file_.string(),
+        cause == EDQUOT  ? "your disk quota is used up"
+        : cause == EFBIG ? "it has reached the limit on a file's size"
+                         : "the disk is full"));
+  }
+  if (cause == ESTALE) {
+    throw std::runtime_error(
+        fmt::format("a run on another machine replaced {} while it was being read. Try again.",
+                    file_.string()));
+  }
   // Our statements are fixed, so a plain error means that the schema is not as we left it.
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) {
     report_damage(error.what());

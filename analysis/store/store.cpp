@@ -74,7 +74,6 @@ Store::Store(const fs::path& folder)
     : folder_(find_store(folder)),
       database_(std::make_unique<Database>(folder_ / Database::file_name, Database::Access::read)) {
   database_->guarded([&] {
-    database_->execute("BEGIN");
     SQLite::Statement& row = database_->statement("SELECT seal, catalog FROM study");
     if (!row.executeStep()) database_->report_damage("it has no catalog");
     const Value fields = from_json(unseal(*database_, row));

@@ -1,15 +1,6 @@
 #include "analysis/store/store_writer.hpp"
 
-#include <cerrno>
-#include <cstring>
-
-#include <fcntl.h>
-#include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include "analysis/store/database.hpp"
-#include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
 
 namespace sortie {
@@ -17,49 +8,70 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void write_catalog(Database& database, const Catalog& catalog, const fs::path& folder) {
+/// Each commit writes some pages again, so a long run's log far outgrows what it holds.
+constexpr std::uintmax_t spare_log_bytes = 64 << 20;
+
+fs::path store_file(const FolderLock& lock) { return lock.folder() / Database::file_name; }
+fs::path log_file(const FolderLock& lock) { return lock.folder() / Database::log_name; }
+fs::path draft_file(const FolderLock& lock) { return lock.desk() / Database::file_name; }
+
+std::string catalog_text(const Catalog& catalog, const fs::path& folder) {
   Value fields = catalog.to_value();
   std::error_code unreachable;
   fields.field("folder_from_store") = fs::relative(catalog.folder, folder, unreachable).string();
-  const std::string text = to_json(fields);
+  return to_json(fields);
+}
+
+void write_catalog(Database& database, const std::string& text) {
   database.execute("DELETE FROM study");
   SQLite::Statement& insert = database.statement("INSERT INTO study VALUES (?, ?)");
   SQLite::bind(insert, text, seal(text));
   insert.exec();
 }
 
-/// Builds the store under another name, so that a store never exists without its catalog.
-void create_store(const fs::path& file, const Catalog& catalog) {
-  const fs::path draft = file.string() + ".part";
-  for (const char* leftover : {".part", "-wal", "-shm"}) fs::remove(file.string() + leftover);
+bool has_catalog(const FolderLock& lock, const std::string& text) {
+  Database database(store_file(lock), Database::Access::read);
+  return database.guarded([&] {
+    SQLite::Statement& row = database.statement("SELECT catalog FROM study");
+    return row.executeStep() && bytes_of(row.getColumn(0)) == text;
+  });
+}
+
+void discard_log(const FolderLock& lock) {
+  if (fs::exists(log_file(lock))) fs::rename(log_file(lock), lock.desk() / "old log");
+}
+
+/// A store never exists without its catalog.
+void create_store(const FolderLock& lock, const std::string& catalog) {
+  discard_log(lock);
   {
-    Database database(draft, Database::Access::create);
+    Database database(draft_file(lock), Database::Access::create);
     database.guarded([&] {
-      write_catalog(database, catalog, file.parent_path());
+      write_catalog(database, catalog);
       database.execute("COMMIT");
     });
   }
-  fs::rename(draft, file);
+  fs::rename(draft_file(lock), store_file(lock));
 }
 
 }  // namespace
 
-FolderLock::FolderLock(fs::path folder) : folder_(std::move(folder)) {
-  std::error_code error;
-  fs::create_directories(folder_, error);
-  descriptor_ = error ? -1 : open((folder_ / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) {
-    throw InputError(fmt::format("cannot write to {}: {}", folder_.string(),
-                                 error ? error.message() : std::strerror(errno)));
+/// Replaces the file and its log with one new file. Whoever has them open keeps the old pair.
+void StoreWriter::fold_log() {
+  std::unique_ptr<Database> source = std::move(database_);
+  if (source && !failure_) {
+    source->guarded([&] { source->execute("ROLLBACK"); });
+  } else if (fs::exists(log_file(lock_))) {
+    source = std::make_unique<Database>(store_file(lock_), Database::Access::read);
+  } else {
+    return;
   }
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-  const int cause = errno;
-  close(descriptor_);
-  if (cause == EWOULDBLOCK) throw InputError("another run is writing to " + folder_.string());
-  throw std::system_error(cause, std::generic_category(), "cannot lock " + folder_.string());
+  source->copy_to(draft_file(lock_));
+  source.reset();
+  fs::permissions(draft_file(lock_), fs::status(store_file(lock_)).permissions());
+  fs::rename(draft_file(lock_), store_file(lock_));
+  discard_log(lock_);
 }
-
-FolderLock::~FolderLock() { close(descriptor_); }
 
 /// After one failure, such as a full disk, SQLite may have dropped the open transaction, and later
 /// statements would be committed one by one. So every later write fails too.
@@ -67,46 +79,48 @@ template <class Work>
 void StoreWriter::write(const Work& work) {
   if (failure_) std::rethrow_exception(failure_);
   try {
+    if (!database_) {
+      fold_log();  // An earlier writer may be only paused, and go on with the log that it has.
+      database_ = std::make_unique<Database>(store_file(lock_), Database::Access::append);
+      lock_.check_held();
+    }
     database_->guarded(work);
   } catch (...) {
     failure_ = std::current_exception();
+    lock_.check_held();
     throw;
   }
 }
 
 StoreWriter::StoreWriter(const FolderLock& lock, const Catalog& catalog,
-                         std::span<const std::string> redo) {
+                         std::span<const std::string> redo)
+    : lock_(lock) {
   for (const TableLayout& table : catalog.tables) {
     widths_.push_back(table.columns.size() + (widths_.empty() ? 0 : 1));
   }
-  const fs::path file = lock.folder() / Database::file_name;
-  if (!fs::exists(file)) create_store(file, catalog);
-  database_ = std::make_unique<Database>(file, Database::Access::write);
-  write([&] {
-    // With a write-ahead log, readers and the writer never wait for each other. Passing through OFF
-    // keeps a kill from leaving a rollback journal, which a reader could not replay.
-    database_->execute(
-        "PRAGMA journal_mode = OFF; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN");
-    write_catalog(*database_, catalog, lock.folder());
-    for (const std::string& policy : redo) {
-      for (const char* sql :
-           {"DELETE FROM blocks WHERE policy = ?", "DELETE FROM exhibits WHERE policy = ?"}) {
-        SQLite::Statement& erase = database_->statement(sql);
-        erase.bind(1, policy);
-        erase.exec();
+  const std::string text = catalog_text(catalog, lock.folder());
+  if (!fs::exists(store_file(lock))) {
+    create_store(lock, text);
+  } else if (!redo.empty() || !has_catalog(lock, text)) {
+    write([&] {
+      write_catalog(*database_, text);
+      for (const std::string& policy : redo) {
+        for (const char* sql :
+             {"DELETE FROM blocks WHERE policy = ?", "DELETE FROM exhibits WHERE policy = ?"}) {
+          SQLite::Statement& erase = database_->statement(sql);
+          erase.bind(1, policy);
+          erase.exec();
+        }
       }
-    }
-  });
-  commit();
+    });
+  }
 }
 
 StoreWriter::~StoreWriter() {
   try {
-    // Folding the log back leaves one file, which opens from a read-only folder too.
-    database_->finalize_statements();
-    database_->execute("ROLLBACK; PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF");
-  } catch (const SQLite::Exception&) {
-    // A reader has the store open, or the disk is full. The log stays, and is just as good.
+    fold_log();
+  } catch (const std::exception&) {
+    // The disk is full, or another run has taken over. The log stays, and is just as good.
   }
 }
 
@@ -139,7 +153,14 @@ void StoreWriter::add_exhibit(const std::string& point, const std::string& polic
 }
 
 void StoreWriter::commit() {
+  if (!database_ && !failure_) return;
   write([&] { database_->execute("COMMIT; BEGIN"); });
+  lock_.check_held();
+  // Another SQLite program that opens the store may remove the log. Its size is then the largest.
+  std::error_code gone;
+  if (fs::file_size(log_file(lock_), gone) > fs::file_size(store_file(lock_)) + spare_log_bytes) {
+    write([&] { fold_log(); });
+  }
 }
 
 }  // namespace sortie

@@ -2,33 +2,17 @@
 // committed, and each batch whole or not at all.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
 
 #include "analysis/store/block.hpp"
 #include "analysis/store/catalog.hpp"
+#include "analysis/store/folder_lock.hpp"
 
 namespace sortie {
 
 class Database;
-
-/// The sole right to write to a folder. The system withdraws it when the process ends.
-class FolderLock {
- public:
-  /// Makes the folder if need be. Throws an InputError if another writer has it.
-  explicit FolderLock(std::filesystem::path folder);
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-  ~FolderLock();
-
-  const std::filesystem::path& folder() const { return folder_; }
-
- private:
-  std::filesystem::path folder_;
-  int descriptor_;
-};
 
 /// One policy's results for a run of trials at one sweep point.
 struct Batch {
@@ -41,8 +25,8 @@ struct Batch {
 /// One thread at a time. What is not committed is dropped.
 class StoreWriter {
  public:
-  /// Makes a store for `catalog`, or records `catalog` as the extension of the one there and
-  /// deletes the results of the policies in `redo`.
+  /// Makes a store for `catalog`. If there is one, the first commit records `catalog` as its
+  /// extension and deletes the results of the policies in `redo`.
   StoreWriter(const FolderLock& lock, const Catalog& catalog, std::span<const std::string> redo);
   ~StoreWriter();
 
@@ -54,8 +38,10 @@ class StoreWriter {
  private:
   template <class Work>
   void write(const Work& work);
+  void fold_log();
 
-  std::unique_ptr<Database> database_;
+  const FolderLock& lock_;
+  std::unique_ptr<Database> database_;  ///< Opened by the next write, if it is null.
   std::vector<std::size_t> widths_;
   std::exception_ptr failure_;
 };

@@ -18,7 +18,6 @@
 #include "scenarios/loading/toml_reader.hpp"
 #include "scenarios/running/replay.hpp"
 #include "scenarios/running/runner.hpp"
-#include "scenarios/running/shard_choice.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
 #include "sim/system/installation.hpp"
@@ -98,17 +97,16 @@ Scenario given_scenario(const Arguments& arguments) {
 }
 
 void run_command(const Arguments& arguments) {
-  const Shard shard = arguments.shard.empty() ? Shard() : choose_shard(arguments.shard);
   const Study study(given_scenario(arguments));
   const fs::path out =
       arguments.out.empty() ? default_out(arguments.source) : fs::path(arguments.out);
-  RunOptions options{out, arguments.threads, shard, arguments.redo};
+  RunOptions options{out, arguments.threads, arguments.shard, arguments.redo};
   std::error_code no_out_yet;
   options.fills_gaps = fs::equivalent(arguments.source, out, no_out_yet);
   const RunSummary summary = run_with_progress(study, options);
   fmt::print(stderr, "Ran {}. Results are in {}\n", counted(summary.missions_run, "new mission"),
              summary.folder.string());
-  if (shard.count > 1) return;
+  if (summary.folder != out) return;  // One shard.
   print_verdicts(summary.folder);
   if (!arguments.no_report) report(summary.folder);
 }

@@ -16,7 +16,6 @@
 #include "scenarios/conformance/conformance.hpp"
 #include "scenarios/loading/plug_ins.hpp"
 #include "scenarios/running/replay.hpp"
-#include "scenarios/running/shard_choice.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
 #include "sim/random.hpp"
@@ -35,9 +34,8 @@ py::tuple run(const Scenario& scenario, const std::string& out, unsigned threads
   Texts warnings;
   run_interruptibly([&] {
     ProgressBar bar;
-    summary =
-        run_study(Study(scenario), {out, threads, shard.empty() ? Shard() : choose_shard(shard),
-                                    redo, [&](const Progress& now) { bar.show(now); }, fills_gaps});
+    summary = run_study(Study(scenario), {out, threads, shard, redo,
+                                          [&](const Progress& now) { bar.show(now); }, fills_gaps});
     if (summary.folder == out) warnings = write_summary(Store(out));
   });
   for (const std::string& warning : warnings) py::module_::import("warnings").attr("warn")(warning);

@@ -4,7 +4,8 @@
 #   sbatch --wait study.sbatch study.toml results
 #   sortie merge results --out results/all
 #
-# If tasks were killed or ran out of time, submit it again: each goes on where it stopped.
+# If tasks were killed or ran out of time, submit them again, as with `sbatch --array=2,7 …`. Each
+# goes on where it stopped.
 #SBATCH --job-name=sortie
 #SBATCH --array=0-15
 #SBATCH --cpus-per-task=4

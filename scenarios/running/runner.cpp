@@ -4,14 +4,15 @@
 #include <thread>
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include "analysis/report/report_files.hpp"
 #include "analysis/store/extension.hpp"
 #include "scenarios/running/job_queue.hpp"
 #include "scenarios/running/mission_thread.hpp"
+#include "scenarios/running/shard_choice.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/system/cores.hpp"
 #include "sim/system/interruption.hpp"
 
 namespace sortie {
@@ -20,13 +21,6 @@ namespace {
 constexpr std::chrono::milliseconds beat{100};
 /// A finished mission waits at most one round to be handed in, and one more to be committed.
 constexpr int beats_per_round = 4;
-
-/// A cluster's scheduler grants fewer cores than the machine has.
-unsigned usable_cores() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(1U, std::thread::hardware_concurrency());
-}
 
 /// The threads of one run. The first failure stops them all.
 class ThreadPool {
@@ -119,10 +113,10 @@ RunSummary run_study(const Study& study, const RunOptions& options) {
         fmt::format("--redo: unknown policy `{}`. {}", name, suggestion(name, catalog.policies())));
   }
 
-  Shard shard = options.shard;
-  const FolderLock lock(
-      shard.count == 1 ? options.out
-                       : options.out / fmt::format("shard-{}-of-{}", shard.index, shard.count));
+  const ShardChoice choice(options.shard, options.out);
+  Shard shard = choice.shard();
+  const FolderLock lock(shard_folder(options.out, shard));
+  choice.remember_in(lock.folder());
   std::optional<Store> stored;
   if (Store::exists(lock.folder())) {
     stored.emplace(lock.folder());
@@ -142,12 +136,13 @@ RunSummary run_study(const Study& study, const RunOptions& options) {
   const Study& to_run = whole ? *whole : study;
   std::vector<Job> jobs =
       plan_jobs(to_run.catalog(), shard, stored ? &*stored : nullptr, options.redo);
-  if (stored && (!jobs.empty() || to_json(stored->catalog().asked()) != to_json(catalog.asked()))) {
-    withdraw_report(lock.folder());
-  }
+  const bool outdates_report =
+      stored && (!jobs.empty() || to_json(stored->catalog().asked()) != to_json(catalog.asked()));
   stored.reset();
 
   StoreWriter writer(lock, catalog, options.redo);
+  if (outdates_report) withdraw_report(lock.folder());
+  writer.commit();
   return {lock.folder(), run_jobs(to_run, std::move(jobs), options, writer)};
 }
 

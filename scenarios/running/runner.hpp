@@ -17,8 +17,8 @@ struct Progress {
 
 struct RunOptions {
   std::filesystem::path out;
-  unsigned threads = 0;  ///< 0 for every core that the process may use.
-  Shard shard = {};
+  unsigned threads = 0;                ///< 0 for every core that the process may use.
+  std::string shard = {};              ///< "I/N", "auto", or empty for the whole study.
   std::vector<std::string> redo = {};  ///< Policies whose stored results are replaced.
   /// Called on the calling thread about ten times a second. It may throw to stop the run.
   std::function<void(const Progress&)> watch = {};

@@ -2,16 +2,23 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <fstream>
 #include <optional>
+#include <set>
 
 #include <fmt/format.h>
 
+#include "analysis/store/store.hpp"
 #include "sim/config/errors.hpp"
+#include "sim/input_files.hpp"
 
 namespace sortie {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr std::uint64_t most_shards = 100'000;
+constexpr const char* numbering_name = ".task-numbers";
 
 std::optional<std::uint32_t> whole_number(std::string_view text) {
   std::uint32_t number = 0;
@@ -25,17 +32,37 @@ std::optional<std::uint32_t> variable(const char* name) {
   return text != nullptr ? whole_number(text) : std::nullopt;
 }
 
-std::optional<Shard> place_in_array() {
-  const auto id = variable("SLURM_ARRAY_TASK_ID");
-  const auto count = variable("SLURM_ARRAY_TASK_COUNT");
-  if (!id || !count) return std::nullopt;
-  const std::uint32_t lowest = variable("SLURM_ARRAY_TASK_MIN").value_or(0);
-  const std::uint32_t step = std::max(1U, variable("SLURM_ARRAY_TASK_STEP").value_or(1));
-  const std::uint32_t evenly_spaced_end = lowest + step * (*count - 1);
-  if (variable("SLURM_ARRAY_TASK_MAX").value_or(evenly_spaced_end) != evenly_spaced_end) {
-    throw InputError("--shard auto: this job array has gaps; give --shard I/N instead");
+/// The arrays that have left shards in `out`, if each of their tasks ran `ranks` processes.
+std::set<TaskNumbers> earlier_arrays(const fs::path& out, std::uint32_t ranks) {
+  std::set<TaskNumbers> arrays;
+  for (const fs::path& folder : shard_folders(out)) {
+    const std::string name = folder.filename();
+    const std::optional<std::uint32_t> shards = whole_number(name.substr(name.rfind('-') + 1));
+    if (!shards || *shards % ranks != 0) continue;
+    TaskNumbers array{.count = *shards / ranks};
+    std::ifstream(folder / numbering_name) >> array.first >> array.step;
+    if (array.step > 0) arrays.insert(array);
   }
-  return Shard{(*id - lowest) / step, *count};
+  return arrays;
+}
+
+/// The array that divides the study: this one, or the earlier one that it repeats a part of.
+TaskNumbers dividing_array(std::uint32_t task, std::uint32_t count, std::set<TaskNumbers> earlier) {
+  const TaskNumbers own{variable("SLURM_ARRAY_TASK_MIN").value_or(0),
+                        std::max(1U, variable("SLURM_ARRAY_TASK_STEP").value_or(1)), count};
+  const std::uint32_t even_last = own.first + own.step * (count - 1);
+  const std::uint32_t last = variable("SLURM_ARRAY_TASK_MAX").value_or(even_last);
+  if (last == even_last && earlier.contains(own)) return own;
+  std::erase_if(earlier, [&](const TaskNumbers& array) {
+    return array.count < count || !array.contains(own.first) || !array.contains(task) ||
+           !array.contains(last);
+  });
+  if (earlier.size() == 1) return *earlier.begin();
+  if (earlier.empty() && last == even_last) return own;
+  throw InputError(fmt::format("--shard auto: {}; give --shard I/N instead",
+                               earlier.empty()
+                                   ? "this job array has gaps, and repeats no earlier one"
+                                   : "these tasks fit several earlier divisions of the study"));
 }
 
 std::optional<Shard> place_among_tasks() {
@@ -59,22 +86,37 @@ Shard checked(std::optional<std::uint64_t> index, std::optional<std::uint64_t> c
 
 }  // namespace
 
-Shard choose_shard(const std::string& text) {
+ShardChoice::ShardChoice(const std::string& text, const fs::path& out) {
+  if (text.empty()) return;
   if (text != "auto") {
     const std::size_t slash = std::min(text.find('/'), text.size());
-    return checked(whole_number(text.substr(0, slash)),
-                   whole_number(text.substr(std::min(slash + 1, text.size()))), text);
+    shard_ = checked(whole_number(text.substr(0, slash)),
+                     whole_number(text.substr(std::min(slash + 1, text.size()))), text);
+    return;
   }
-  const std::optional<Shard> in_array = place_in_array();
+  const auto task = variable("SLURM_ARRAY_TASK_ID");
+  const auto tasks = variable("SLURM_ARRAY_TASK_COUNT");
   const std::optional<Shard> among_tasks = place_among_tasks();
-  if (!in_array && !among_tasks) {
+  if (!(task && tasks) && !among_tasks) {
     throw InputError("--shard auto works under a Slurm job array, srun or mpirun; give I/N here");
   }
-  const Shard outer = in_array.value_or(Shard());
   const Shard inner = among_tasks.value_or(Shard());
-  const std::uint64_t index = std::uint64_t{outer.index} * inner.count + inner.index;
-  const std::uint64_t count = std::uint64_t{outer.count} * inner.count;
-  return checked(index, count, fmt::format("{}/{}", index, count));
+  std::uint64_t index = inner.index;
+  if (task && tasks) {
+    array_ = dividing_array(*task, *tasks, earlier_arrays(out, std::max(1U, inner.count)));
+    index += std::uint64_t{(*task - array_.first) / array_.step} * inner.count;
+  }
+  const std::uint64_t count = std::uint64_t{array_.count} * inner.count;
+  shard_ = checked(index, count, fmt::format("{}/{}", index, count));
+}
+
+void ShardChoice::remember_in(const fs::path& folder) const {
+  if (shard_.count == 1 || (array_.first == 0 && array_.step == 1)) return;
+  write_file(folder / numbering_name, fmt::format("{} {}\n", array_.first, array_.step));
+}
+
+fs::path shard_folder(const fs::path& out, Shard shard) {
+  return shard.count == 1 ? out : out / fmt::format("shard-{}-of-{}", shard.index, shard.count);
 }
 
 }  // namespace sortie

@@ -1,64 +1,20 @@
-"""However a study is spread, stopped or extended, it exports the same bytes."""
+"""However a study is stopped or extended, it exports the same bytes."""
 
 import contextlib
-import os
 import random
 import resource
 import signal
 import sqlite3
-import subprocess
 import time
 
 import pytest
 
-STUDY = """trials = 30
-[mission]
-time_budget = 60
-search_cost = 0.1
-[environment]
-type = "patchy"
-success = [0.001, 0.5, 0.001]
-persistence = 0.3
-change = [{ at_time = 30, success = [0.9, 0.001, 0.3] }]
-[analysis]
-checkpoints = [10, 30]
-[sweep]
-"mission.sample_cost" = [0.01, 1]
-[policies.random]
-[policies.change-aware]
-"""
+from tests.cli.long_studies import LONG, STUDY, contents, everything, running, wait_for_rows
+
 EVERY_POLICY = STUDY + "".join(
     f"[policies.{name}]\n"
     for name in "always greedy uniform foraging budget-aware bayes-change".split()
 )
-LONG = STUDY.replace("time_budget = 60", "time_budget = 50000").replace("= 30\n", "= 9000\n", 1)
-
-
-def everything(sortie, out="out"):
-    return [sortie.export(out, "--table", name) for name in ["missions", "checkpoints", "alarms"]]
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
-@contextlib.contextmanager
-def running(sortie, scenario, *arguments):
-    """A run into `out`, which is killed on leaving."""
-    sortie.write("study.toml", scenario)
-    command = [sortie.program, "run", "study.toml", "--out", "out", "--no-report", *arguments]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=sortie.folder, **quiet) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def wait_for_rows(sortie, process):
-    while not ((sortie.folder / "out/results.sqlite").exists() and sortie.rows()):
-        assert process.poll() is None
-        time.sleep(0.1)
 
 
 def test_threads_and_clocks_change_nothing(sortie):
@@ -144,14 +100,14 @@ def test_an_interrupted_study_is_partial_and_keeps_its_missions(sortie, stop, st
     assert "partial" in sortie("compare", "out").stdout
 
 
-def test_a_full_disk_loses_nothing(sortie):
+def test_a_limit_on_file_size_loses_nothing(sortie):
     def cap_files():
         resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))
 
     sortie.run(STUDY)
     before = set(sortie.export().splitlines())
     more = ["run", "study.toml", "--out", "out", "--no-report", "--trials", 2000]
-    assert "results.sqlite" in sortie(*more, status=1, preexec_fn=cap_files).stderr
+    assert "limit on a file's size" in sortie(*more, status=1, preexec_fn=cap_files).stderr
     assert before <= set(sortie.export().splitlines())
     sortie(*more)
     sortie.run(STUDY, "--trials", 2000, out="unbroken")
@@ -181,36 +137,12 @@ def test_a_damaged_or_newer_store_is_refused_and_left_alone(sortie, said):
     assert contents(sortie.folder / "out") == before
 
 
-def test_shards_under_mpirun_merge_into_the_same_bytes(sortie):
-    sortie.run(STUDY, out="whole")
-    launcher = "mpirun --allow-run-as-root --oversubscribe -n 3".split()
-    command = [sortie.program, "run", "study.toml", "--out", "parts", "--shard", "auto"]
-    subprocess.run(launcher + command, cwd=sortie.folder, check=True, capture_output=True)
-    assert [len(sortie.rows(f"parts/shard-{i}-of-3")) for i in range(3)] == [40, 40, 40]
-    assert "Copied 120 missions" in sortie("merge", "parts", "--out", "out").stderr
-    assert "Copied 0 missions" in sortie("merge", "parts", "--out", "out").stderr
-    assert everything(sortie) == everything(sortie, "whole")
-
-
-@pytest.mark.parametrize(
-    ("variables", "folder"),
-    [
-        ("ARRAY_TASK_ID=7 ARRAY_TASK_MIN=1 ARRAY_TASK_STEP=3 ARRAY_TASK_COUNT=4", "shard-2-of-4"),
-        ("PROCID=1 STEP_NUM_TASKS=2", "shard-1-of-2"),
-        ("ARRAY_TASK_ID=1 ARRAY_TASK_COUNT=2 PROCID=0 STEP_NUM_TASKS=3", "shard-3-of-6"),
-    ],
-)
-def test_a_shard_finds_its_place_under_slurm(sortie, variables, folder):
-    sortie.write("study.toml", STUDY)
-    slurm = dict(f"SLURM_{pair}".split("=") for pair in variables.split())
-    sortie("run", "study.toml", "--out", "out", "--shard", "auto", env=os.environ | slurm)
-    assert [path.name for path in (sortie.folder / "out").iterdir()] == [folder]
-
-
-def test_merge_names_missing_shards_and_refuses_other_studies(sortie):
-    sortie.run(STUDY, "--shard", "0/3", out="parts")
-    sortie.run(STUDY, "--shard", "2/3", out="parts")
-    assert "1/3" in sortie("merge", "parts", "--out", "out", status=2).stderr
-    sortie.run(STUDY, "--shard", "1/3", "--seed", 2, out="parts")
-    assert "seed was" in sortie("merge", "parts", "--out", "out", status=2).stderr
-    assert not (sortie.folder / "out").exists()
+@pytest.mark.parametrize("persistence", [0, 0.3])
+def test_a_sweep_point_meets_the_sites_that_it_would_alone(sortie, persistence):
+    """A thread keeps the first sites of each trial from one point to the next."""
+    study = STUDY.replace("0.3\n", f"{persistence}\n", 1).replace("[0.01, 1]", "[1, 0.01, 0.3, 5]")
+    sortie.run(study, "--threads", 1)
+    for cost in (0.01, 0.3, 5):
+        sortie.run(study, "--set", f"mission.sample_cost={cost}", out=f"alone {cost}")
+        swept = sortie.frame().groupby("mission.sample_cost").get_group(cost)
+        assert list(swept.kl_error) == list(sortie.frame(f"alone {cost}").kl_error)
