@@ -113,21 +113,38 @@ void accumulate(Tile<Batches>& sums, double factor, const double* row) {
     sums[p] += factor * load_batch(row + p * doubles_per_batch);
 }
 
+inline Tile<4> transposed(const Tile<4>& rows) {
+  Tile<4> pairs;
+  for (const std::size_t k : {0, 2}) {
+    pairs[k] = __builtin_shufflevector(rows[k], rows[k + 1], 0, 4, 2, 6);
+    pairs[k + 1] = __builtin_shufflevector(rows[k], rows[k + 1], 1, 5, 3, 7);
+  }
+  return {__builtin_shufflevector(pairs[0], pairs[2], 0, 1, 4, 5),
+          __builtin_shufflevector(pairs[1], pairs[3], 0, 1, 4, 5),
+          __builtin_shufflevector(pairs[0], pairs[2], 2, 3, 6, 7),
+          __builtin_shufflevector(pairs[1], pairs[3], 2, 3, 6, 7)};
+}
+
 /// The largest of many positive values, to seven digits. Each carries its index in its lowest bits,
 /// so that one maximum finds both.
 class Largest {
  public:
   /// The values from index `first`, which is below 2^28.
   void offer(DoubleBatch values, std::size_t first) {
-    const DoubleMask marked =
-        (std::bit_cast<DoubleMask>(values) & ~index_bits) | numbers_from(first);
-    best_ = larger(best_, std::bit_cast<DoubleBatch>(marked));
+    best_ = larger(best_, marked(values, numbers_from(first)));
+  }
+
+  static DoubleBatch marked(DoubleBatch values, DoubleMask indices) {
+    return std::bit_cast<DoubleBatch>((std::bit_cast<DoubleMask>(values) & ~index_bits) | indices);
+  }
+  static std::uint32_t index_of(double marked) {
+    return std::bit_cast<std::int64_t>(marked) & index_bits;
   }
 
   bool exceeds(double bound) const {
     return greatest(best_) > bound + std::numeric_limits<double>::min();
   }
-  std::size_t index() const { return std::bit_cast<std::int64_t>(greatest(best_)) & index_bits; }
+  std::size_t index() const { return index_of(greatest(best_)); }
 
  private:
   static constexpr std::int64_t index_bits = (1 << 28) - 1;

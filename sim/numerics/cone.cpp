@@ -16,16 +16,37 @@ namespace {
 /// lets the point before have a say in which.
 enum class Start { warm, cold };
 
-/// Calls `receive(index, residual, each_weight)` for each point in order. `each_weight(visit)`
-/// calls `visit(sample, weight)` for the samples that the point uses.
+/// One point's fit, by each solver.
+struct QuickFit {
+  const PivotingSolver& solver;
+  std::size_t point;
+  std::size_t rays;
+
+  double residual(std::size_t channel) const { return solver.residual(point, channel); }
+  double squared_residual() const { return solver.squared_residual(point); }
+  void each_weight(const auto& visit) const {
+    for (std::size_t ray = 0; ray < rays; ++ray) {
+      if (const double weight = solver.weight(point, ray); weight > 0) visit(ray, weight);
+    }
+  }
+};
+
+struct SureFit {
+  const ActiveSetSolver& solver;
+  Spectrum rest;
+
+  double residual(std::size_t channel) const { return rest[channel]; }
+  double squared_residual() const { return dot(rest.data(), rest.data(), rest.size()); }
+  void each_weight(const auto& visit) const { solver.each_weight(visit); }
+};
+
+/// Calls `receive(index, fit)` for each point in order.
 template <Start From = Start::warm, class Receive>
-void solve(Spectra samples, Spectra points, const Receive& receive) {
-  const Rays rays(samples);
+void solve(const Rays& rays, Spectra points, const Receive& receive) {
   ActiveSetSolver sure(rays);
   std::optional<PivotingSolver> quick;
   if (PivotingSolver::suits(rays)) quick.emplace(rays);
-
-  const std::size_t batch_size = quick ? quick->batch_size() : 1;
+  const std::size_t batch_size = quick ? PivotingSolver::batch_size : 1;
   for (std::size_t first = 0, total = points.size(); first < total; first += batch_size) {
     throw_if_interrupted();
     const std::size_t count = std::min(batch_size, total - first);
@@ -33,14 +54,12 @@ void solve(Spectra samples, Spectra points, const Receive& receive) {
                         points.channels};
     if (quick) quick->solve(batch);
     for (std::size_t i = 0; i < count; ++i) {
-      const std::optional<Spectrum> residual = quick ? quick->residual(i) : std::nullopt;
+      if (quick && quick->is_certified(i)) {
+        receive(first + i, QuickFit{*quick, i, rays.size()});
+        continue;
+      }
       if constexpr (From == Start::cold) sure.start_afresh();
-      receive(first + i, residual ? *residual : sure.residual(batch[i]), [&](const auto& visit) {
-        const auto unscale = [&](std::size_t ray, double weight) {
-          visit(rays.origin(ray).sample, weight / rays.origin(ray).length);
-        };
-        residual ? quick->each_weight(i, unscale) : sure.each_weight(unscale);
-      });
+      receive(first + i, SureFit{sure, sure.residual(batch[i])});
     }
   }
 }
@@ -55,16 +74,16 @@ bool is_worth_reducing(Spectra samples) {
 
 std::vector<double> cone_distances(Spectra samples, Spectra points) {
   std::vector<double> squares(points.size());
-  const auto add_square = [&](std::size_t point, Spectrum residual, const auto& /*weights*/) {
-    squares[point] += dot(residual.data(), residual.data(), residual.size());
+  const auto add_square = [&](std::size_t point, const auto& fit) {
+    squares[point] += fit.squared_residual();
   };
   if (is_worth_reducing(samples)) {
     const SpanBasis basis(samples);
     const std::vector<double> inside = basis.coordinates(points);
     squares = basis.squares_outside(points, {inside, basis.size()});
-    solve({basis.coordinates(samples), basis.size()}, {inside, basis.size()}, add_square);
+    solve(Rays({basis.coordinates(samples), basis.size()}), {inside, basis.size()}, add_square);
   } else {
-    solve(samples, points, add_square);
+    solve(Rays(samples), points, add_square);
   }
   for (double& value : squares) value = std::sqrt(value);
   return squares;
@@ -76,16 +95,17 @@ std::vector<double> cone_residuals(Spectra samples, Spectra points) {
     const SpanBasis basis(samples);
     const std::vector<double> inside = basis.coordinates(points);
     std::vector<double> mixtures = inside;
-    solve({basis.coordinates(samples), basis.size()}, {inside, basis.size()},
-          [&](std::size_t point, Spectrum residual, const auto& /*weights*/) {
+    solve(Rays({basis.coordinates(samples), basis.size()}), {inside, basis.size()},
+          [&](std::size_t point, const auto& fit) {
             for (std::size_t k = 0; k < basis.size(); ++k) {
-              mixtures[point * basis.size() + k] -= residual[k];
+              mixtures[point * basis.size() + k] -= fit.residual(k);
             }
           });
     basis.subtract({mixtures, basis.size()}, residuals);
   } else {
-    solve(samples, points, [&](std::size_t point, Spectrum residual, const auto& /*weights*/) {
-      std::copy(residual.begin(), residual.end(), &residuals[point * points.channels]);
+    solve(Rays(samples), points, [&](std::size_t point, const auto& fit) {
+      for (std::size_t c = 0; c < points.channels; ++c)
+        residuals[point * points.channels + c] = fit.residual(c);
     });
   }
   return residuals;
@@ -94,20 +114,23 @@ std::vector<double> cone_residuals(Spectra samples, Spectra points) {
 std::vector<double> mixture_distances(Spectra readings, Spectra samples, Spectra points) {
   std::vector<double> distances(points.size());
   std::vector<double> gap(points.channels);
-  const auto measure = [&](std::size_t point, Spectrum /*residual*/, const auto& each_weight) {
-    std::ranges::copy(points[point], gap.begin());
-    each_weight([&](std::size_t sample, double weight) {
-      const Spectrum spectrum = samples[sample];
-      for (std::size_t c = 0; c < gap.size(); ++c) gap[c] -= weight * spectrum[c];
+  const auto measure = [&](const Rays& rays, Spectra fitted) {
+    solve<Start::cold>(rays, fitted, [&](std::size_t point, const auto& fit) {
+      std::ranges::copy(points[point], gap.begin());
+      fit.each_weight([&](std::size_t ray, double ray_weight) {
+        const Spectrum spectrum = samples[rays.origin(ray).sample];
+        const double weight = ray_weight / rays.origin(ray).length;
+        for (std::size_t c = 0; c < gap.size(); ++c) gap[c] -= weight * spectrum[c];
+      });
+      distances[point] = std::sqrt(dot(gap.data(), gap.data(), gap.size()));
     });
-    distances[point] = std::sqrt(dot(gap.data(), gap.data(), gap.size()));
   };
   if (is_worth_reducing(readings)) {
     const SpanBasis basis(readings);
-    solve<Start::cold>({basis.coordinates(readings), basis.size()},
-                       {basis.coordinates(points), basis.size()}, measure);
+    measure(Rays({basis.coordinates(readings), basis.size()}),
+            {basis.coordinates(points), basis.size()});
   } else {
-    solve<Start::cold>(readings, points, measure);
+    measure(Rays(readings), points);
   }
   return distances;
 }

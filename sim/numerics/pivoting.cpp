@@ -1,170 +1,181 @@
 #include "sim/numerics/pivoting.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
 
 namespace sortie {
 namespace {
 
-constexpr std::size_t largest_batch = 16;
-/// A ray whose squared distance from the span of the used ones is below this lies in it.
-constexpr double in_span = 1e-11;
 /// A smaller change in the squared residual, relative to the point's square, is rounding.
 constexpr double least_change = 1e-24;
 /// A certified residual's length is right to about this fraction of the point's.
 constexpr double tolerance = 1e-9;
 
-/// How much a sweep would change the squared residual, where it is called for. Negative weights are
-/// put first, which nearly always keeps the steps from going round in circles.
-DoubleBatch urgency(DoubleBatch values, DoubleBatch diagonal) {
-  const DoubleBatch change = values * magnitude(values) / diagonal;
-  return diagonal > in_span ? change : diagonal < -0.5 ? 1e6 * change : DoubleBatch{};
+/// Σ factors[k] × rows[k]
+template <class Row>
+Row combination(const double* factors, std::span<const Row> rows) {
+  Row sums{};
+  for (const Row& row : rows) {
+    const DoubleBatch factor = double_batch(*factors++);
+#pragma GCC unroll 8
+    for (std::size_t p = 0; p < sums.size(); ++p) sums[p] = fused(factor, row[p], sums[p]);
+  }
+  return sums;
+}
+
+template <class Row>
+Row squared_lengths(const std::vector<Row>& rows) {
+  Row sums{};
+  for (const Row& row : rows) {
+#pragma GCC unroll 8
+    for (std::size_t p = 0; p < sums.size(); ++p) sums[p] = fused(row[p], row[p], sums[p]);
+  }
+  return sums;
+}
+
+/// Reads `rows` of `columns` numbers each, and writes each column as a row, `to_stride` apart.
+void transpose(const void* source, std::size_t rows, std::size_t columns, void* target,
+               std::size_t to_stride) {
+  const auto* const from = static_cast<const double*>(source);
+  auto* const to = static_cast<double*>(target);
+  const std::size_t whole_rows = rows - rows % doubles_per_batch;
+  const std::size_t whole_columns = columns - columns % doubles_per_batch;
+  for (std::size_t row = 0; row < whole_rows; row += doubles_per_batch) {
+    for (std::size_t column = 0; column < whole_columns; column += doubles_per_batch) {
+      Tile<doubles_per_batch> square;
+      for (std::size_t k = 0; k < square.size(); ++k)
+        square[k] = load_batch(from + (row + k) * columns + column);
+      square = transposed(square);
+      for (std::size_t k = 0; k < square.size(); ++k)
+        store_batch(to + (column + k) * to_stride + row, square[k]);
+    }
+  }
+  for (std::size_t column = whole_rows < rows ? 0 : whole_columns; column < columns; ++column) {
+    for (std::size_t row = column < whole_columns ? whole_rows : 0; row < rows; ++row) {
+      to[column * to_stride + row] = from[row * columns + column];
+    }
+  }
 }
 
 }  // namespace
 
 PivotingSolver::PivotingSolver(const Rays& rays)
     : rays_(rays),
-      width_(rays.width()),
       most_steps_(8 + 4 * std::min(rays.size(), rays.channels())),
-      gram_(rays.size() * width_),
-      first_diagonal_(width_),
-      fits_(std::clamp<std::size_t>(400 / width_, 1, largest_batch)),
-      weights_(width_),
-      residuals_(fits_.size() * padded(rays.channels())),
-      certified_(fits_.size()) {
-  for (std::size_t j = 0; j < rays.size(); ++j) {
-    for (std::size_t c = 0; c < rays.channels(); ++c) {
-      add_multiple(&gram_[j * width_], rays[j][c], rays.channel(c), width_);
-    }
-    first_diagonal_[j] = gram_[j * width_ + j];
-  }
-  for (Fit& fit : fits_) {
-    fit.values.resize(width_);
-    fit.diagonal.resize(width_);
-    fit.updates.resize(most_steps_ * width_);
-    fit.reciprocals.resize(most_steps_);
-  }
-}
+      walkers_(std::clamp<std::size_t>(800 / rays.width(), 1, batch_size)),
+      faces_(rays, most_steps_ * walkers_),
+      points_(rays.channels()),
+      residuals_(rays.channels()),
+      by_ray_(rays.width()),
+      values_(batch_size * rays.width()) {}
 
 void PivotingSolver::solve(Spectra batch) {
-  rays_.with_tile([&](auto batches) { solve_in_tiles<batches()>(batch); });
+  const std::size_t points = batch.size();
+  const std::size_t width = rays_.width();
+  transpose(batch.values.data(), points, batch.channels, points_.data(), batch_size);
+  start();
+  transpose(by_ray_.data(), width, batch_size, values_.data(), width);
+  for (std::size_t first = 0; first < points; first += walkers_) {
+    faces_.make_room();
+    rays_.with_tile(
+        [&](auto batches) { walk<batches()>(first, std::min(walkers_, points - first)); });
+  }
+  transpose(values_.data(), batch_size, width, by_ray_.data(), batch_size);
+  certify();
 }
 
-std::optional<Spectrum> PivotingSolver::residual(std::size_t point) {
-  if (certified_[point] == 0) return std::nullopt;
-  return Spectrum(&residuals_[point * padded(rays_.channels())], rays_.channels());
+void PivotingSolver::start() {
+  point_squares_ = squared_lengths(points_);
+  first_rays_ = {};
+  for (std::size_t ray = 0; ray < rays_.size(); ++ray) {
+    const Row values = combination<Row>(rays_[ray], points_);
+#pragma GCC unroll 8
+    for (std::size_t p = 0; p < values.size(); ++p) {
+      by_ray_[ray][p] = values[p];
+      first_rays_[p] =
+          larger(first_rays_[p],
+                 Largest::marked(values[p], DoubleMask{} + static_cast<std::int64_t>(ray)));
+    }
+  }
 }
 
 template <std::size_t Batches>
-void PivotingSolver::solve_in_tiles(Spectra batch) {
-  const std::size_t points = batch.size();
-  std::array<Fit*, largest_batch> open{};
+void PivotingSolver::walk(std::size_t first_point, std::size_t points) {
+  struct Walker {
+    double* values;
+    double least_change;
+    std::uint32_t ray;
+    ConeFaces::Face face;
+    const ConeFaces::Sweep* sweep;
+  };
+  constexpr std::size_t tile = Batches * doubles_per_batch;
+  const std::size_t width = rays_.width();
+  std::array<Walker, batch_size> walkers{};
+  std::array<Walker*, batch_size> open{};
   std::size_t count = 0;
-  for (std::size_t i = 0; i < points; ++i) {
-    fits_[i].point = batch[i];
-    open[count] = &fits_[i];
-    count += start<Batches>(fits_[i]);
+  for (std::size_t i = 0, point = first_point; i < points; ++i, ++point) {
+    const double largest = at(first_rays_, point);
+    walkers[i] = {&values_[point * width], least_change * at(point_squares_, point),
+                  Largest::index_of(largest), ConeFaces::apex, nullptr};
+    open[count] = &walkers[i];
+    count += largest * largest > walkers[i].least_change;
   }
   for (std::size_t step = 0; step < most_steps_ && count > 0; ++step) {
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < count; ++i) {
-      open[kept] = open[i];
-      kept += sweep<Batches>(*open[i], step);
-    }
-    count = kept;
-  }
-  for (std::size_t i = 0; i < points; ++i) certified_[i] = certify<Batches>(fits_[i]);
-}
-
-template <std::size_t Batches>
-bool PivotingSolver::start(Fit& fit) const {
-  fit.square = dot(fit.point.data(), fit.point.data(), fit.point.size());
-  Largest largest;
-  for (std::size_t first = 0; first < width_; first += Batches * doubles_per_batch) {
-    const Tile<Batches> values = rays_.products<Batches>(first, fit.point.data());
-    for (std::size_t p = 0, at = first; p < Batches; ++p, at += doubles_per_batch) {
-      const DoubleBatch diagonal = load_batch(&first_diagonal_[at]);
-      store_batch(&fit.values[at], values[p]);
-      store_batch(&fit.diagonal[at], diagonal);
-      largest.offer(urgency(values[p], diagonal), at);
-    }
-  }
-  fit.next_ray = largest.index();
-  return largest.exceeds(least_change * fit.square);
-}
-
-// With h the pivot, a sweep subtracts u uᵀ / h, where u is the ray's column with h − sign(h) in
-// place of h. That is right everywhere but at the pivot itself, which becomes −1 / h.
-template <std::size_t Batches>
-bool PivotingSolver::sweep(Fit& fit, std::size_t step) const {
-  const std::size_t ray = fit.next_ray;
-  const std::size_t width = width_;
-  double* const values = fit.values.data();
-  double* const diagonal = fit.diagonal.data();
-  double* const updates = fit.updates.data();
-  const double pivot = diagonal[ray];
-  const double reciprocal = fit.reciprocals[step] = 1 / pivot;
-  const double shift = values[ray] * reciprocal;
-  const double own_entry = pivot - std::copysign(1.0, pivot);
-
-  Largest largest;
-  for (std::size_t first = 0; first < width; first += Batches * doubles_per_batch) {
-    Tile<Batches> column = load_tile<Batches>(&gram_[ray * width + first]);
-    for (std::size_t m = 0; m < step; ++m) {
-      const double* earlier = updates + m * width;
-      accumulate(column, -earlier[ray] * fit.reciprocals[m], earlier + first);
-    }
-    for (std::size_t p = 0, at = first; p < Batches; ++p, at += doubles_per_batch) {
-      const DoubleMask is_pivot = numbers_from(at) == static_cast<std::int64_t>(ray);
-      const DoubleBatch update = is_pivot ? own_entry : column[p];
-      const DoubleBatch new_values = load_batch(values + at) - shift * update;
-      const DoubleBatch new_diagonal =
-          is_pivot ? -reciprocal : load_batch(diagonal + at) - reciprocal * update * update;
-      store_batch(updates + step * width + at, update);
-      store_batch(values + at, new_values);
-      store_batch(diagonal + at, new_diagonal);
-      largest.offer(urgency(new_values, new_diagonal), at);
+    const std::span stepping(open.data(), std::exchange(count, 0));
+    for (Walker* walker : stepping) walker->sweep = &faces_.sweep(walker->face, walker->ray);
+    for (Walker* walker : stepping) {
+      const ConeFaces::Sweep sweep = *walker->sweep;
+      double* const values = walker->values;
+      const DoubleBatch shift = double_batch(-values[walker->ray] * sweep.reciprocal);
+      Largest largest;
+      for (std::size_t first = 0; first < width; first += tile) {
+#pragma GCC unroll 6
+        for (std::size_t at = first; at < first + tile; at += doubles_per_batch) {
+          const DoubleBatch value =
+              fused(shift, load_batch(sweep.update + at), load_batch(values + at));
+          store_batch(values + at, value);
+          largest.offer(value * magnitude(value) * load_batch(sweep.urgencies + at), at);
+        }
+      }
+      walker->face = sweep.to;
+      walker->ray = largest.index();
+      open[count] = walker;
+      count += largest.exceeds(walker->least_change);
     }
   }
-  fit.next_ray = largest.index();
-  return largest.exceeds(least_change * fit.square);
+  for (const Walker& walker : std::span(walkers).first(points)) {
+    const double* const urgencies = faces_.urgencies(walker.face);
+    for (std::size_t at = 0; at < width; at += doubles_per_batch) {
+      const DoubleBatch weights = larger(load_batch(walker.values + at), DoubleBatch{});
+      store_batch(walker.values + at, load_batch(urgencies + at) < 0 ? weights : DoubleBatch{});
+    }
+  }
 }
 
 // The residual is computed afresh from weights ≥ 0, so it owes nothing to the sweeps' rounding. It
 // is the least if no ray points along it and the rays with weight are square to it.
-template <std::size_t Batches>
-bool PivotingSolver::certify(const Fit& fit) {
-  const std::size_t channels = rays_.channels();
-  for (std::size_t at = 0; at < width_; at += doubles_per_batch) {
-    const DoubleBatch weights = larger(load_batch(&fit.values[at]), DoubleBatch{});
-    store_batch(&weights_[at], load_batch(&fit.diagonal[at]) < -0.5 ? weights : DoubleBatch{});
+void PivotingSolver::certify() {
+  const std::span<const Row> weights = std::span(by_ray_).first(rays_.size());
+  for (std::size_t c = 0; c < points_.size(); ++c) {
+    const Row mixture = combination(rays_.channel(c), weights);
+#pragma GCC unroll 8
+    for (std::size_t p = 0; p < mixture.size(); ++p) residuals_[c][p] = points_[c][p] - mixture[p];
   }
-  double* residual = &residuals_[(&fit - fits_.data()) * padded(channels)];
-  double square = 0;
-  for (std::size_t c = 0; c < channels; ++c) {
-    DoubleBatch mixture{};
-    for (std::size_t first = 0; first < width_; first += Batches * doubles_per_batch) {
-      for (std::size_t p = 0, at = first; p < Batches; ++p, at += doubles_per_batch) {
-        mixture += load_batch(&weights_[at]) * load_batch(rays_.channel(c) + at);
-      }
-    }
-    residual[c] = fit.point[c] - sum_of(mixture);
-    square += residual[c] * residual[c];
-  }
-
-  DoubleBatch steepest{};
-  for (std::size_t first = 0; first < width_; first += Batches * doubles_per_batch) {
-    const Tile<Batches> slopes = rays_.products<Batches>(first, residual);
-    for (std::size_t p = 0, at = first; p < Batches; ++p, at += doubles_per_batch) {
-      steepest = larger(steepest, load_batch(&weights_[at]) > 0 ? magnitude(slopes[p]) : slopes[p]);
+  squares_ = squared_lengths(residuals_);
+  Row steepest{};
+  for (std::size_t ray = 0; ray < weights.size(); ++ray) {
+    const Row slopes = combination<Row>(rays_[ray], residuals_);
+#pragma GCC unroll 8
+    for (std::size_t p = 0; p < slopes.size(); ++p) {
+      steepest[p] = larger(steepest[p], weights[ray][p] > 0 ? magnitude(slopes[p]) : slopes[p]);
     }
   }
-  const double slope = greatest(steepest) / tolerance;
-  return std::isfinite(square) &&
-         (slope * slope <= square || square <= 1e-4 * tolerance * tolerance * fit.square);
+  for (std::size_t p = 0; p < steepest.size(); ++p) {
+    const DoubleBatch slope = steepest[p] * (1 / tolerance);
+    const DoubleMask is_least = (slope * slope <= squares_[p]) |
+                                (squares_[p] <= 1e-4 * tolerance * tolerance * point_squares_[p]);
+    certified_[p] = (is_least & (squares_[p] < HUGE_VAL)) ? double_batch(1) : DoubleBatch{};
+  }
 }
 
 }  // namespace sortie

@@ -49,7 +49,7 @@ def peer_seconds(*arguments: object) -> float:
     command = [sys.executable, raster_peer.__file__, *map(str, arguments)]
     one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     return cpu_seconds(
-        lambda: subprocess.run(command, env=one_thread, check=True, capture_output=True), 1
+        lambda: subprocess.run(command, env=one_thread, check=True, capture_output=True)
     )
 
 
@@ -61,9 +61,7 @@ def whole_study(table: Path) -> Iterator[list[str]]:
         "as shipped, with checkpoints too": [],
     }
     for label, extra in settings.items():
-        ours = sum(
-            [run_seconds(path, "--trials", TRIALS, *extra, repeats=1) for path in EXPERIMENTS]
-        )
+        ours = sum(run_seconds(path, "--trials", TRIALS, *extra) for path in EXPERIMENTS)
         yield [label, f"{peer:.2f}", f"{ours / TRIALS:.3f}", f"{peer * TRIALS / ours:.1f}×"]
 
 

@@ -164,6 +164,20 @@ TEST_CASE("residuals are optimal on rank-deficient and badly scaled sets") {
   }
 }
 
+TEST_CASE("a point's distance does not depend on the points before it, however many") {
+  RandomStream random({9, 0}, Purpose("cones"));
+  constexpr std::size_t channels = 11;
+  Values samples(26 * channels);
+  Values points(3001 * channels);
+  for (double& value : samples) value = std::pow(random.uniform(), 3);
+  for (double& value : points) value = random.uniform();
+  const Values distances = cone_distances({samples, channels}, {points, channels});
+  for (std::size_t i = 0; i < distances.size(); i += 75) {
+    const Spectra alone{Spectra{points, channels}[i], channels};
+    CHECK(distances[i] == Approx(cone_distances({samples, channels}, alone)[0]).margin(1e-9));
+  }
+}
+
 // The conditions above also hold for least squares with negative weights; this rules that out.
 TEST_CASE("what a residual leaves of a point is a mixture with no negative weight") {
   for (std::uint32_t round = 0; round < 6; ++round) {
