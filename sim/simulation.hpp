@@ -30,6 +30,8 @@ struct Mission {
   ScoreSoFar* score_so_far = nullptr;
 };
 
+class Simulation;
+
 /// Runs missions on one thread. All the policies of a trial are asked for in a row, so it can keep
 /// that trial's world; results must never depend on what ran before.
 class Simulator {
@@ -38,6 +40,9 @@ class Simulator {
 
   /// Appends the mission's rows. `rows` has one entry per table.
   virtual void run(const Mission& mission, MissionRows& rows) = 0;
+  /// Goes on to another sweep point of the study, if it has made something that serves there too.
+  /// Otherwise it returns false, and is replaced.
+  virtual bool move_to(const Simulation& /*point*/) { return false; }
   /// A hint that its suspended mission is about to go on, after many others have had their turn.
   virtual void prefetch() const {}
 };

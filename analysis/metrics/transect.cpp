@@ -1,6 +1,9 @@
 // The metrics of a transect mission, in the order of their columns.
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
+#include <utility>
 
 #include "sim/metric.hpp"
 #include "sim/numerics/hoeffding.hpp"
@@ -15,7 +18,11 @@ double hoeffding_error(const TransectRecord& record) {
   for (std::size_t k = 0; k < record.truth.size(); ++k) {
     sum += record.weight(k) * relative_hoeffding_bound(record.samples_since_change[k]);
   }
-  return sum * hoeffding_bound(1, record.hoeffding_delta);
+  thread_local double delta = 0;
+  thread_local double first_bound = 0;
+  if (std::exchange(delta, record.hoeffding_delta) != record.hoeffding_delta)
+    first_bound = hoeffding_bound(1, delta);
+  return sum * first_bound;
 }
 
 /// p ln(p/q), which is 0 at p = 0. The floor keeps a policy that claims certainty comparable.
@@ -23,14 +30,37 @@ double relative_surprise(double p, double q) {
   return p > 0 ? p * std::log(p / std::max(q, 1e-12)) : 0;
 }
 
+/// Short missions end on the same few estimates again and again, so each thread keeps the latest.
+class Divergences {
+ public:
+  double of(double truth, double estimate) {
+    const auto bits =
+        std::bit_cast<std::uint64_t>(estimate) + 3 * std::bit_cast<std::uint64_t>(truth);
+    Known& known = known_[bits * 0x9e3779b97f4a7c15 >> (64 - slot_bits)];
+    if (known.truth != truth || known.estimate != estimate) {
+      known = {truth, estimate,
+               relative_surprise(truth, estimate) + relative_surprise(1 - truth, 1 - estimate)};
+    }
+    return known.divergence;
+  }
+
+ private:
+  static constexpr int slot_bits = 10;
+  struct Known {
+    double truth = 0;
+    double estimate = 0;
+    double divergence = 0;
+  };
+
+  std::array<Known, 1 << slot_bits> known_{};
+};
+
 double kl_error(const TransectRecord& record) {
   if (record.truth.empty()) return missing;
+  thread_local Divergences divergences;
   double sum = 0;
   for (std::size_t k = 0; k < record.truth.size(); ++k) {
-    const double truth = record.truth[k];
-    const double estimate = record.estimates[k];
-    sum += record.weight(k) *
-           (relative_surprise(truth, estimate) + relative_surprise(1 - truth, 1 - estimate));
+    sum += record.weight(k) * divergences.of(record.truth[k], record.estimates[k]);
   }
   return sum;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "sim/config/value_text.hpp"
 
@@ -20,6 +21,9 @@ Grid::Grid(const Value& scenario) {
     strides_[axis] = points_;
     points_ *= axes_[axis].values.size();
   }
+  for (const Axis& axis : axes_) {
+    value_texts_.emplace_back(std::from_range, std::views::transform(axis.values, to_inline_toml));
+  }
   axes_by_name_.resize(axes_.size());
   std::iota(axes_by_name_.begin(), axes_by_name_.end(), 0);
   std::ranges::sort(axes_by_name_, {}, [&](std::size_t axis) { return axes_[axis].name; });
@@ -35,7 +39,7 @@ std::string Grid::key(std::size_t point) const {
   std::string text = "[";
   for (const std::size_t axis : axes_by_name_) {
     if (text.size() > 1) text += ", ";
-    text += to_inline_toml(value(point, axis));
+    text += value_texts_[axis][coordinate(point, axis)];
   }
   return text + "]";
 }

@@ -44,6 +44,7 @@ class Grid {
   std::vector<Axis> axes_;
   std::vector<std::size_t> strides_;
   std::vector<std::size_t> axes_by_name_;
+  std::vector<std::vector<std::string>> value_texts_;  ///< By axis, as TOML.
   std::size_t points_ = 1;
 };
 

@@ -91,7 +91,46 @@ class PatchyTransect final : public Transect {
   explicit PatchyTransect(const Patchy& world) : world_(world) {}
 
   std::span<const Site> deal(const Stretch& stretch) override {
-    if (stretch.first > first_) previous_ = classes_[stretch.first - 1 - first_ / width * width];
+    const std::size_t trial = stretch.trial.index;
+    if (trial >= most_openings_ || stretch.first >= opening_length || stretch.regime > 0) {
+      return draw_sites(stretch);
+    }
+    if (trial >= openings_.size()) openings_.resize(trial + 1);
+    Opening& opening = openings_[trial];
+    if (opening.trial != stretch.trial) {
+      opening.trial = stretch.trial;
+      std::ranges::copy(draw_sites({stretch.trial, 0, 0, opening_length}), opening.sites.begin());
+    }
+    if (trial + 1 < openings_.size()) {
+      const auto* next = reinterpret_cast<const char*>(&openings_[trial + 1]);
+      for (const int offset : {0, 64, 128}) __builtin_prefetch(next + offset);
+    }
+    return std::span(opening.sites).subspan(stretch.first);
+  }
+
+  /// Sites that persist can only be drawn in order.
+  void expect_repeats() override { most_openings_ = world_.persistence > 0 ? 0 : 4096; }
+
+ private:
+  static constexpr std::size_t width = std::tuple_size_v<RandomStream::Block>;
+  static constexpr std::size_t most_blocks = longest_stretch / width + 1;
+  static constexpr Purpose site_purpose{"sites"};
+  static constexpr Purpose repeat_purpose{"repeats"};
+  static constexpr Purpose label_purpose{"labels"};
+
+  using Words = std::array<RandomStream::Block, most_blocks>;
+
+  /// The first sites of a trial, which are all that a short mission meets.
+  static constexpr std::size_t opening_length = 4 * width;
+  struct Opening {
+    std::optional<Trial> trial;
+    std::array<Site, opening_length> sites;
+  };
+
+  std::span<const Site> draw_sites(const Stretch& stretch) {
+    if (world_.persistence > 0 && stretch.first > first_) {
+      previous_ = classes_[stretch.first - 1 - first_ / width * width];
+    }
     first_ = stretch.first;
     const std::size_t begin = first_ % width;
     const std::size_t blocks = (begin + stretch.wanted + width - 1) / width;
@@ -118,15 +157,6 @@ class PatchyTransect final : public Transect {
     return std::span(sites_).first(blocks * width).subspan(begin);
   }
 
- private:
-  static constexpr std::size_t width = std::tuple_size_v<RandomStream::Block>;
-  static constexpr std::size_t most_blocks = longest_stretch / width + 1;
-  static constexpr Purpose site_purpose{"sites"};
-  static constexpr Purpose repeat_purpose{"repeats"};
-  static constexpr Purpose label_purpose{"labels"};
-
-  using Words = std::array<RandomStream::Block, most_blocks>;
-
   /// A site that repeats has no use for its drawn class, so its word decides the outcome alone.
   void repeat_classes(const Patchy::Odds& odds, std::size_t begin, std::size_t end) {
     std::uint32_t previous = previous_;
@@ -142,6 +172,8 @@ class PatchyTransect final : public Transect {
   const Patchy& world_;
   std::size_t first_ = 0;       ///< Of the last stretch.
   std::uint32_t previous_ = 0;  ///< The true class of the site before that.
+  std::size_t most_openings_ = 0;
+  std::vector<Opening> openings_;  ///< By trial.
   Words words_{};
   Words more_words_{};
   std::array<std::uint32_t, most_blocks * width> classes_{};  ///< Kept only for persistence.

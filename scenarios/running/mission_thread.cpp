@@ -81,6 +81,7 @@ Job MissionThread::run(Job job) {
 void MissionThread::move_to(std::size_t point) {
   if (simulator_ && point == point_) return;
   point_ = point;
+  if (simulator_ && simulator_->move_to(study_.at(point))) return;
   simulator_.reset();  // Its world may be large.
   if (study_.at(point).traits().needs_simgrid) {
     if (!worker_) worker_ = std::make_unique<Worker>(study_);
@@ -102,6 +103,7 @@ void MissionThread::run_mission(const Job& job, std::size_t policy, Batch& batch
 
   check_shape(study_.catalog().tables, rows_);
   for (std::size_t table = 0; table < rows_.size(); ++table) {
+    if (rows_[table].empty()) continue;
     const auto width = std::ssize(study_.catalog().tables[table].columns);
     std::vector<double>& held = batch.rows[table];
     for (auto row = rows_[table].begin(); row != rows_[table].end(); row += width) {

@@ -121,7 +121,7 @@ class TransectSimulation final : public Simulation {
 class TransectSimulator final : public Simulator {
  public:
   explicit TransectSimulator(const TransectSimulation& simulation)
-      : simulation_(simulation),
+      : simulation_(&simulation),
         scorecard_(simulation.analysis->scorecard),
         transect_(simulation.environment->open()),
         recorder_(*simulation.environment, simulation.analysis->checkpoints,
@@ -133,10 +133,10 @@ class TransectSimulator final : public Simulator {
 
   void run(const Mission& mission, MissionRows& rows) override {
     rows_ = &rows;
-    const ConfiguredPolicy<TransectMaker>& policy = simulation_.policies[mission.policy];
-    const Walk walk{simulation_.plan, {simulation_.seed, mission.trial}, *transect_, recorder_};
-    const TransectBriefing briefing = simulation_.briefing(walk.trial, policy.purpose);
-    if (!simulation_.forces_simgrid && mission.trace == nullptr &&
+    const ConfiguredPolicy<TransectMaker>& policy = simulation_->policies[mission.policy];
+    const Walk walk{simulation_->plan, {simulation_->seed, mission.trial}, *transect_, recorder_};
+    const TransectBriefing briefing = simulation_->briefing(walk.trial, policy.purpose);
+    if (!simulation_->forces_simgrid && mission.trace == nullptr &&
         mission.score_so_far == nullptr) {
       policy.maker->walk_alone(walk, briefing);
     } else {
@@ -159,10 +159,21 @@ class TransectSimulator final : public Simulator {
     list_alarms(record, rows);
   }
 
+  bool move_to(const Simulation& point) override {
+    const auto& next = static_cast<const TransectSimulation&>(point);
+    if (next.environment != simulation_->environment || next.analysis != simulation_->analysis ||
+        next.forces_simgrid) {
+      return false;
+    }
+    simulation_ = &next;
+    transect_->expect_repeats();
+    return true;
+  }
+
   void prefetch() const override { recorder_.prefetch(); }
 
  private:
-  const TransectSimulation& simulation_;
+  const TransectSimulation* simulation_;
   const Scorecard<TransectRecord>& scorecard_;
   std::unique_ptr<Transect> transect_;
   TransectRecorder recorder_;

@@ -18,8 +18,9 @@ std::span<const Site> Walk::sites_ahead(std::int64_t first, Ticks now,
   }
   // Enough if every site is sampled. A policy that passes many will ask again.
   const Ticks horizon = std::min(plan.time, longest_time) - now;
-  const std::int64_t enough =
-      std::min(horizon / (plan.search_cost + plan.sample_cost), plan.samples);
+  const double fit = static_cast<double>(horizon.count()) /
+                     static_cast<double>((plan.search_cost + plan.sample_cost).count());
+  const std::int64_t enough = std::min(static_cast<std::int64_t>(fit), plan.samples);
   const std::int64_t wanted =
       std::clamp<std::int64_t>(std::max(enough, first / 4), 1, Transect::longest_stretch);
   return transect.deal({trial, recorder.regime(), static_cast<std::size_t>(first),

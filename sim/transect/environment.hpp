@@ -43,6 +43,9 @@ class Transect {
   /// Some sites from `first` on, valid until the next call; none if the transect ends there. They
   /// must not depend on how the mission's sites are split into stretches.
   virtual std::span<const Site> deal(const Stretch& stretch) = 0;
+  /// A hint that the same trials will be asked for again, as at each point of a sweep.
+  virtual void expect_repeats() {}
+
   /// The true success rates, where each trial has its own; else empty. They last for the trial.
   virtual std::span<const double> rates(Trial /*trial*/) { return {}; }
 };

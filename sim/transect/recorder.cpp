@@ -79,11 +79,12 @@ bool TransectRecorder::enter_next_regime() {
 }
 
 double TransectRecorder::estimate(const ClassEntry& entry) {
-  const std::optional<double>& own = entry.own_estimate;
-  if (!own)
+  if (!entry.has_own_estimate) {
     return static_cast<double>(entry.successes + 1) / static_cast<double>(entry.samples + 2);
-  if (*own >= 0 && *own <= 1) return *own;
-  throw std::runtime_error(fmt::format("the policy's estimate {} is not a probability", *own));
+  }
+  const double own = entry.own_estimate;
+  if (own >= 0 && own <= 1) return own;
+  throw std::runtime_error(fmt::format("the policy's estimate {} is not a probability", own));
 }
 
 void TransectRecorder::update_record(Ticks scored_at, std::int64_t encounters) {

@@ -33,7 +33,9 @@ class TransectRecorder {
   template <class Policy>
   void note_estimates(const Policy& policy) {
     for (ClassEntry& entry : classes_) {
-      entry.own_estimate = entry.id == unmet ? 0.5 : policy.estimate(entry.id);
+      const std::optional<double> own = entry.id == unmet ? 0.5 : policy.estimate(entry.id);
+      entry.has_own_estimate = own.has_value();
+      entry.own_estimate = own.value_or(0);
     }
   }
 
@@ -86,12 +88,14 @@ class TransectRecorder {
  private:
   static constexpr std::uint32_t unmet = ~std::uint32_t{0};
 
+  // `samples` and `successes` lie apart, or the compiler would add to them as one slow vector.
   struct ClassEntry {
     std::uint32_t id = unmet;
+    bool has_own_estimate = false;
     std::int64_t samples = 0;
-    std::int64_t successes = 0;
     std::int64_t stale_samples = 0;
-    std::optional<double> own_estimate;
+    std::int64_t successes = 0;
+    double own_estimate = 0;
   };
 
   Ticks next_change() const;

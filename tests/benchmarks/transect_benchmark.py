@@ -83,7 +83,7 @@ def measure(name: str, text: str, trials: int, simpy_trials: int) -> list[str]:
         scenario, out = Path(folder, "study.toml"), Path(folder, "out")
         scenario.write_text(text)
         flags = ("--trials", trials, "--threads", 1)
-        seconds = run_seconds(scenario, *flags, repeats=5) / trials
+        seconds = run_seconds(scenario, *flags) / trials
         sortie("run", scenario, "--out", out, "--no-report", *flags)
         decisions, error = mean_of(out, "encounters") * len(points), mean_of(out, "hoeffding_error")
     numba_seconds, numba_error = time_peer(in_numba, points, trials)

@@ -25,8 +25,8 @@ class ClassBeliefs {
  public:
   struct Belief {
     std::int64_t encounters = 0;  ///< N
-    double reward = 0;            ///< R
     std::int64_t samples = 0;
+    double reward = 0;  ///< R. It parts the counts, which the compiler would add to as one vector.
     std::int64_t successes = 0;
   };
 
@@ -84,8 +84,9 @@ class ClassBeliefs {
 
  private:
   Belief& at(std::size_t class_id) {
-    if (class_id >= beliefs_.size())
-      beliefs_.resize(class_id + 1, {.reward = options_.rewards.reward(0, 0)});
+    while (class_id >= beliefs_.size()) [[unlikely]] {
+      beliefs_.emplace_back().reward = options_.rewards.reward(0, 0);
+    }
     return beliefs_[class_id];
   }
 
