@@ -1,4 +1,4 @@
-# Every library comes from the system. `dev` lists the Debian packages.
+# Every library comes from the system. `dev` lists the Debian packages, and environment.yml conda-forge's.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
@@ -15,9 +15,7 @@ find_package(TIFF REQUIRED)
 find_package(tomlplusplus REQUIRED)
 pkg_check_modules(gdal REQUIRED IMPORTED_TARGET gdal)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
-pkg_check_modules(simgrid REQUIRED IMPORTED_TARGET simgrid)
+pkg_check_modules(simgrid IMPORTED_TARGET simgrid)  # Only for mission.engine = "simgrid".
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-find_library(CSV_LIBRARY csv REQUIRED)
 find_library(SQLITECPP_LIBRARY SQLiteCpp REQUIRED)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)

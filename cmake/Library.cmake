@@ -54,10 +54,9 @@ endif()
 
 # What the library's own sources need besides.
 add_library(sortie_internals INTERFACE)
-target_include_directories(sortie_internals SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(sortie_internals INTERFACE sortie_interface
   Boost::context nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::muparser
-  FastFloat::fast_float PkgConfig::utf8proc PkgConfig::xxhash ${CSV_LIBRARY} ${SQLITECPP_LIBRARY}
+  FastFloat::fast_float PkgConfig::utf8proc PkgConfig::xxhash ${SQLITECPP_LIBRARY}
   SQLite3::SQLite3 ${CMAKE_DL_LIBS})
 target_compile_options(sortie_internals INTERFACE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_precompile_headers(sortie_internals INTERFACE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)

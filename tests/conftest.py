@@ -14,6 +14,16 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("SORTIE_PROGRAM", ROOT / "build/sortie")).resolve()
 
 
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item, call):
+    """A build without SimGrid skips each test at the point where it asks for it."""
+    report = (yield).get_result()
+    lacks_simgrid = not (PROGRAM.parent / "sortie-worker").exists()
+    if report.failed and lacks_simgrid and "built without SimGrid" in report.longreprtext:
+        report.outcome = "skipped"
+        report.longrepr = (str(item.path), item.location[1] + 1, "built without SimGrid")
+
+
 class Sortie:
     """The command line, run in a scratch folder."""
 

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <map>
 
-#include <csv.h>
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
@@ -73,36 +72,30 @@ char find_separator(std::string_view text) {
   return best;
 }
 
-/// One row through libcsv, fed a line at a time. libcsv is several times slower than a plain split,
-/// so only rows with quotes come this way.
-class QuotedRow {
- public:
-  QuotedRow(char separator, unsigned char options) {
-    csv_init(&parser_, options);
-    csv_set_delim(&parser_, separator);
-    csv_set_blk_size(&parser_, 1 << 16);
+void skip_blanks(std::string_view& text, char separator) {
+  while (!text.empty() && text[0] != separator && (text[0] == ' ' || text[0] == '\t')) {
+    text.remove_prefix(1);
   }
-  QuotedRow(const QuotedRow&) = delete;
-  QuotedRow& operator=(const QuotedRow&) = delete;
-  ~QuotedRow() { csv_free(&parser_); }
+}
 
-  /// False if the quoting is malformed.
-  bool feed(std::string_view line) { return parse(line) && parse("\n"); }
-
-  std::vector<std::string> cells;
-  bool is_complete = false;
-
- private:
-  bool parse(std::string_view text) {
-    const auto on_cell = [](void* cell, std::size_t size, void* self) {
-      static_cast<QuotedRow*>(self)->cells.emplace_back(static_cast<const char*>(cell), size);
-    };
-    const auto on_row = [](int, void* self) { static_cast<QuotedRow*>(self)->is_complete = true; };
-    return csv_parse(&parser_, text.data(), text.size(), on_cell, on_row, this) == text.size();
+/// Moves quoted text from `line` to `cell`, and returns whether the cell ends in this line. A quote
+/// is stray if it is not doubled and does not end the cell.
+bool take_quoted(std::string_view& line, char separator, std::string& cell, bool& has_stray) {
+  while (line.contains('"')) {
+    cell += take_until('"', line);
+    std::string_view after = line;
+    skip_blanks(after, separator);
+    if (after.empty() || after[0] == separator) {
+      line = after;
+      return true;
+    }
+    cell += '"';
+    has_stray |= line[0] != '"';
+    if (line[0] == '"') line.remove_prefix(1);
   }
-
-  csv_parser parser_{};
-};
+  cell += line;
+  return false;
+}
 
 }  // namespace
 
@@ -152,14 +145,26 @@ std::size_t DelimitedText::most_rows_left() const {
 
 // A stray quote is forgiven within one line. It must never swallow the rows that follow.
 void DelimitedText::unquote() {
-  std::optional<QuotedRow> row(std::in_place, separator_, 0);
-  row->feed(row_);
-  if (!row->is_complete) {
-    bool is_sound = row.emplace(separator_, CSV_STRICT).feed(row_);
-    while (is_sound && !row->is_complete && !unread_.empty()) is_sound = row->feed(take_line());
-    if (!row->is_complete) fail("a quote opens here and is not closed at the end of its cell");
+  constexpr const char* unclosed = "a quote opens here and is not closed at the end of its cell";
+  std::vector<std::string> cells;
+  bool has_stray = false;
+  for (std::string_view rest = row_;; rest.remove_prefix(1)) {
+    std::string& cell = cells.emplace_back();
+    skip_blanks(rest, separator_);
+    if (rest.starts_with('"')) {
+      for (rest.remove_prefix(1); !take_quoted(rest, separator_, cell, has_stray); cell += '\n') {
+        if (has_stray || unread_.empty()) fail(unclosed);
+        rest = take_line();
+      }
+    } else {
+      cell = rest.substr(0, rest.find(separator_));
+      rest.remove_prefix(cell.size());
+      has_stray |= cell.contains('"');
+    }
+    if (rest.empty()) break;
   }
-  unquoted_ = std::make_shared<const std::vector<std::string>>(std::move(row->cells));
+  if (has_stray && lines_taken_ > line_) fail(unclosed);
+  unquoted_ = std::make_shared<const std::vector<std::string>>(std::move(cells));
 }
 
 std::span<const std::string_view> DelimitedText::cells() {

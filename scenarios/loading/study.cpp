@@ -14,6 +14,7 @@
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
 #include "sim/study_options.hpp"
+#include "sim/system/installation.hpp"
 #include "sim/system/interruption.hpp"
 #include "sim/world.hpp"
 
@@ -192,6 +193,11 @@ Study::Study(Scenario scenario, StudyLoading loading) : scenario_(std::move(scen
     catalog_.take_names(tables);
   }
   if (std::ranges::any_of(simulations_, [](auto& each) { return each->traits().needs_simgrid; })) {
+    if (!std::filesystem::exists(worker_program())) {
+      root["mission"].fail(
+          "this Sortie was built without SimGrid. Leave out `engine = \"simgrid\"`, which changes "
+          "no result");
+    }
     check_code_reaches_workers(root, settings, catalog_);
   }
 

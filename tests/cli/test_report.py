@@ -99,6 +99,8 @@ def pdf_text(sortie, figure):
 
 def in_chromium(sortie):
     """The page as a browser has understood it."""
+    if shutil.which("chromium") is None:
+        pytest.skip("Chromium is not on PATH")
     command = ["chromium", "--headless", "--disable-gpu", "--disable-background-networking"]
     command += ["--no-sandbox"] * (os.geteuid() == 0)
     command += [f"--user-data-dir={sortie.folder}/profile", "--dump-dom"]

@@ -248,3 +248,14 @@ def test_a_matrix_is_a_map(files, sortie):
     np.savetxt(sortie.folder / "map.csv", [[1, 2, 2], [1, -9999, 2]], "%d", ",")
     report = files.check("map.csv", "terrain", classes=["1", "2"], success=[0.1, 0.9])
     assert "3 × 2 cells" in report and "2: 3 cells" in report and "1 cell is a hole" in report
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_quoted_cells_keep_their_separators_quotes_and_line_breaks(files, sortie, separator):
+    cells = [f'"a{separator}b"', ' "c ""d""" ', '"e "f" g"', 'h"i', '"j"']
+    rows = [[cell, '"1"', '"two\nlines"' if cell == '"j"' else '""'] for cell in cells]
+    sortie.write("log.csv", "\n".join(map(separator.join, [["class", "outcome", "note"], *rows])))
+    said = files.check("log.csv", "survey")
+    for name in ['c "d"', 'e "f" g', 'h"i', "j"]:
+        assert f"{name}: 1 row," in said
+    assert said.count("1 row,") == 5
