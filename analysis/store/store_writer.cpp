@@ -159,7 +159,7 @@ void StoreWriter::commit() {
   // Another SQLite program that opens the store may remove the log. Its size is then the largest.
   std::error_code gone;
   if (fs::file_size(log_file(lock_), gone) > fs::file_size(store_file(lock_)) + spare_log_bytes) {
-    write([&] { fold_log(); });
+    fold_log();
   }
 }
 
