@@ -5,6 +5,7 @@ channels: [conda-forge]
 dependencies:
   # To build
   - gxx >=16
+  - binutils
   - cmake >=4.4
   - ninja
   - pkg-config
