@@ -116,7 +116,6 @@ RunSummary run_study(const Study& study, const RunOptions& options) {
   const ShardChoice choice(options.shard, options.out);
   Shard shard = choice.shard();
   const FolderLock lock(shard_folder(options.out, shard));
-  choice.remember_in(lock.folder());
   std::optional<Store> stored;
   if (Store::exists(lock.folder())) {
     stored.emplace(lock.folder());
@@ -140,6 +139,7 @@ RunSummary run_study(const Study& study, const RunOptions& options) {
       stored && (!jobs.empty() || to_json(stored->catalog().asked()) != to_json(catalog.asked()));
   stored.reset();
 
+  choice.remember_in(lock.folder());
   StoreWriter writer(lock, catalog, options.redo);
   if (outdates_report) withdraw_report(lock.folder());
   writer.commit();

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.cli.long_studies import STUDY, everything
+from tests.cli.long_studies import STUDY, contents, everything
 
 
 def test_shards_under_mpirun_merge_into_the_same_bytes(sortie):
@@ -81,3 +81,11 @@ def test_an_array_that_repeats_no_single_earlier_one_divides_anew_or_is_refused(
     assert "shard-0-of-5" in array_task(sortie, 0, range(5))
     assert "shard-1-of-3" in array_task(sortie, 1, range(3))
     assert "several earlier divisions" in array_task(sortie, 2, [2], status=2)
+
+
+def test_a_refused_task_touches_nothing(sortie):
+    sortie.run(STUDY, "--shard", "0/2", out="parts")
+    before = contents(sortie.folder / "parts/shard-0-of-2")
+    sortie.write("study.toml", "seed = 2\n" + STUDY)
+    assert "seed was" in array_task(sortie, 1, range(1, 3), status=2)
+    assert contents(sortie.folder / "parts/shard-0-of-2") == before
