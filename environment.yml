@@ -18,6 +18,7 @@ dependencies:
   - libgdal-core
   - libgdal-hdf5
   - libgdal-netcdf
+  - libiconv
   - libsqlite
   - libtiff
   - libutf8proc

@@ -57,7 +57,7 @@ add_library(sortie_internals INTERFACE)
 target_link_libraries(sortie_internals INTERFACE sortie_interface
   Boost::context nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus PkgConfig::muparser
   FastFloat::fast_float PkgConfig::utf8proc PkgConfig::xxhash ${SQLITECPP_LIBRARY}
-  SQLite3::SQLite3 ${CMAKE_DL_LIBS})
+  SQLite3::SQLite3 Iconv::Iconv ${CMAKE_DL_LIBS})
 target_compile_options(sortie_internals INTERFACE -fno-semantic-interposition -fvisibility-inlines-hidden)
 target_precompile_headers(sortie_internals INTERFACE ${CMAKE_CURRENT_LIST_DIR}/precompiled.hpp)
 
