@@ -1,8 +1,7 @@
 // The unit of storage: one table's rows for a run of trials of one policy at one sweep point. A row
 // per mission in SQLite would cost more than the mission itself.
 //
-// Columns follow one another. Each is a byte 0 and the one value that all its rows share, or a byte
-// 1 and a value for each row. Values are little-endian doubles, with NaN for missing.
+// Columns follow one another, each in the shortest of the three forms that docs/results.md gives.
 #pragma once
 
 #include <cstdint>
@@ -32,7 +31,7 @@ std::string encode_block(std::span<const double> rows, std::size_t width);
 /// others a last, extra column holds the trial.
 class Block {
  public:
-  /// Throws std::out_of_range if the bytes are too few.
+  /// Throws std::out_of_range if the bytes are too few, or a row has no value.
   Block(std::string_view bytes, TrialRange trials, std::size_t rows, std::size_t width,
         bool has_trial_column);
 
@@ -44,8 +43,10 @@ class Block {
   }
 
   double at(std::size_t row, std::size_t column) const {
+    const ColumnView& view = columns_[column];
+    const std::size_t place = view.places != nullptr ? view.places[row] : row;
     double value = 0;
-    std::memcpy(&value, columns_[column].bytes + row * columns_[column].stride, sizeof value);
+    std::memcpy(&value, view.values + place * view.stride, sizeof value);
     return value;
   }
 
@@ -56,8 +57,9 @@ class Block {
 
  private:
   struct ColumnView {
-    const char* bytes;
+    const char* values;
     std::size_t stride;
+    const std::uint8_t* places;  ///< Of each row's value, if they are listed once each.
   };
 
   TrialRange trials_;

@@ -61,6 +61,7 @@ Database::Database(fs::path file, Access access) : file_(std::move(file)) {
             "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA journal_mode = WAL; "
             "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 0; BEGIN");
         check_format();
+        connection_->exec(fmt::format("PRAGMA user_version = {}", store_format));
         break;
       case Access::create:
         connection_ = connect(file_, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
@@ -80,6 +81,11 @@ void Database::open_snapshot() {
     connection_->tryExec("BEGIN; PRAGMA user_version");
     is_matched = edition(file_) == before;
   }
+}
+
+std::uintmax_t Database::bytes() {
+  return connection_->execAndGet("PRAGMA page_count").getInt64() *
+         connection_->execAndGet("PRAGMA page_size").getInt64();
 }
 
 void Database::copy_to(const fs::path& copy) {

@@ -16,8 +16,9 @@
 
 namespace sortie {
 
-/// Raise it, and add a tested migration, whenever the schema or the block encoding changes.
-constexpr int store_format = 1;
+/// Raise it, and add a tested migration, whenever the schema or the block encoding changes. A store
+/// of format 1 needs none: it only lacks a form of column.
+constexpr int store_format = 2;
 
 class Database {
  public:
@@ -32,6 +33,9 @@ class Database {
   /// Prepared once for each string literal; returned reset.
   SQLite::Statement& statement(const char* sql);
   void execute(const char* sql) { connection_->exec(sql); }
+
+  /// Of the file and its log as one.
+  std::uintmax_t bytes();
 
   /// Writes the file and its log as one new file, page for page. That log may still be applied to
   /// the copy, and changes nothing.

@@ -154,13 +154,15 @@ void StoreWriter::add_exhibit(const std::string& point, const std::string& polic
 
 void StoreWriter::commit() {
   if (!database_ && !failure_) return;
-  write([&] { database_->execute("COMMIT; BEGIN"); });
+  std::uintmax_t held = 0;
+  write([&] {
+    database_->execute("COMMIT; BEGIN");
+    held = database_->bytes();
+  });
   lock_.check_held();
   // Another SQLite program that opens the store may remove the log. Its size is then the largest.
   std::error_code gone;
-  if (fs::file_size(log_file(lock_), gone) > fs::file_size(store_file(lock_)) + spare_log_bytes) {
-    fold_log();
-  }
+  if (fs::file_size(log_file(lock_), gone) > held + spare_log_bytes) fold_log();
 }
 
 }  // namespace sortie
