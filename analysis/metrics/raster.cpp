@@ -72,33 +72,27 @@ double reconstruction_error(const RasterRecord& record) {
   return error;
 }
 
-/// Σ (M − Y)² / (Y + 1)
-double misfit(std::span<const double> map, const double* truth) {
-  const auto square = [](auto m, auto y) { return (m - y) * (m - y) / (y + 1); };
+double sum_in_batches(std::span<const double> values) {
   DoubleBatch sums{};
-  std::size_t i = 0;
-  for (; i + doubles_per_batch <= map.size(); i += doubles_per_batch) {
-    sums += square(load_batch(&map[i]), load_batch(truth + i));
-  }
-  double sum = sum_of(sums);
-  for (; i < map.size(); ++i) sum += square(map[i], truth[i]);
-  return sum;
+  for (; values.size() >= doubles_per_batch; values = values.subspan(doubles_per_batch))
+    sums += load_batch(values.data());
+  return std::accumulate(values.begin(), values.end(), sum_of(sums));
 }
 
 double map_error(const RasterRecord& record) {
   const Spectra truth = record.raster().spectra();
   double sum = 0;
   for (std::size_t k = 0; k < record.picks.size(); ++k) {
-    sum += misfit(record.readings()[k], truth[record.picks[k].point].data());
+    sum += misfit(record.readings()[k], truth[record.picks[k].point]);
   }
   // The quick scan stands for each run of points between samples.
   std::vector<std::size_t> ends = sampled_points(record);
   ends.push_back(truth.size());
-  const std::span<const double> quick = record.measurements->quick_scan().values;
+  const double* const quick = record.measurements->quick_misfits().data();
   std::size_t first = 0;
   for (const std::size_t end : ends) {
-    sum += misfit(quick.subspan(first, end * truth.channels - first), truth.values.data() + first);
-    first = (end + 1) * truth.channels;
+    sum += sum_in_batches({quick + first, quick + end});
+    first = end + 1;
   }
   return std::sqrt(sum / static_cast<double>(truth.values.size()));
 }

@@ -36,6 +36,13 @@ double dwell_ratio(const ScanOptions& options, const Raster& raster) {
   return ratio(options.quick_dwell, raster.file_dwell.value_or(options.long_dwell));
 }
 
+double misfit(Spectrum reading, Spectrum truth) {
+  double sum = 0;
+  for (std::size_t c = 0; c < truth.size(); ++c)
+    sum += (reading[c] - truth[c]) * (reading[c] - truth[c]) / (truth[c] + 1);
+  return sum;
+}
+
 Measurements::Measurements(std::shared_ptr<const Raster> raster, const ScanOptions& options,
                            Trial trial, Purpose purpose)
     : raster_(std::move(raster)),
@@ -45,10 +52,12 @@ Measurements::Measurements(std::shared_ptr<const Raster> raster, const ScanOptio
   const Spectra truth = raster_->spectra();
   RandomStream random(trial, purpose.of("quick scan"));
   quick_scan_.reserve(truth.values.size());
+  quick_misfits_.reserve(truth.size());
   for (std::size_t point = 0, points = truth.size(); point < points; ++point) {
     throw_if_interrupted();
     count_photons(truth[point], raster_->file_dwell.value_or(long_dwell_), options.quick_dwell,
                   random, quick_scan_);
+    quick_misfits_.push_back(misfit(quick_scan()[point], truth[point]));
   }
 }
 

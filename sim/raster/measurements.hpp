@@ -17,6 +17,9 @@ namespace sortie {
 /// ρ: the quick dwell as a fraction of the time that the raster's counts took.
 double dwell_ratio(const ScanOptions& options, const Raster& raster);
 
+/// Σ (M − Y)² / (Y + 1): how far a reading M is from the truth Y, against counting noise.
+double misfit(Spectrum reading, Spectrum truth);
+
 class Measurements {
  public:
   /// Draws the quick scan. Scans within one trial need a `purpose` each to be independent.
@@ -26,6 +29,8 @@ class Measurements {
   const Raster& raster() const { return *raster_; }
   Trial trial() const { return trial_; }
   Spectra quick_scan() const { return {quick_scan_, raster_->channels.size()}; }
+  /// The `misfit` of each point's quick reading.
+  std::span<const double> quick_misfits() const { return quick_misfits_; }
 
   /// Appends a point's long-dwell reading, which is the same whoever asks, and whenever.
   void read(std::size_t point, std::vector<double>& readings) const;
@@ -36,6 +41,7 @@ class Measurements {
   Trial trial_;
   Purpose purpose_;
   std::vector<double> quick_scan_;
+  std::vector<double> quick_misfits_;
 };
 
 }  // namespace sortie

@@ -11,7 +11,9 @@ GaussianProcess::GaussianProcess(const PointBlocks& inputs, double length, doubl
     : size_(inputs.points()),
       noise_variance_(noise_variance),
       decay_(-0.5 / (length * length)),
-      factor_(size_ * size_) {
+      factor_(size_ * size_),
+      weights_(size_),
+      fitted_(size_) {
   for (std::size_t i = 0; i < size_; ++i) {
     const std::vector<float> input = inputs.spectrum(i);
     inputs_.insert(inputs_.end(), input.begin(), input.end());
@@ -38,7 +40,13 @@ void GaussianProcess::fit(std::span<const double> targets) {
   Eigen::VectorXd weights = upper.transpose().triangularView<Eigen::Lower>().solve(wanted);
   upper.triangularView<Eigen::Upper>().solveInPlace(weights);
   const Eigen::VectorXd fitted = wanted - noise_variance_ * weights;
+  double change = 0;
+  for (Eigen::Index i = 0; i < size; ++i)
+    change += (weights[i] - weights_[i]) * (fitted[i] - fitted_[i]);
+  drift_ += std::sqrt(std::max(0.0, change));
+  rounding_ = 4e-6 * weights.lpNorm<1>();
   weights_.assign(weights.begin(), weights.end());
+  single_weights_.assign(weights.begin(), weights.end());
   fitted_.assign(fitted.begin(), fitted.end());
   norm_ = std::sqrt(std::max(0.0, weights.dot(fitted)));
 }

@@ -21,7 +21,7 @@ class GaussianProcess {
   void fit(std::span<const double> targets);
 
   Kernel kernel(PointBlock block) const;
-  FloatBatch mean(const Kernel& kernel) const { return weighted_sum(weights_, kernel); }
+  FloatBatch mean(const Kernel& kernel) const { return weighted_sum(single_weights_, kernel); }
   /// Of the latent function, without the noise. It does not depend on the targets.
   FloatBatch sd(Kernel kernel) const;
 
@@ -32,6 +32,10 @@ class GaussianProcess {
   double separation(double squared_distance) const;
   /// The mean's norm in the kernel's Hilbert space.
   double norm() const { return norm_; }
+  /// The norms of the mean's changes from fit to fit, summed.
+  double drift() const { return drift_; }
+  /// More than single precision adds to a `mean` in its sum.
+  double rounding() const { return rounding_; }
 
  private:
   std::size_t size_;
@@ -40,9 +44,12 @@ class GaussianProcess {
   std::vector<float> inputs_;         ///< One after another.
   std::vector<double> factor_;        ///< L, where LLᵀ = K + noise · I, row by row.
   std::vector<float> single_factor_;  ///< L again, for `sd`.
-  std::vector<float> weights_;        ///< (K + noise · I)⁻¹ targets
+  std::vector<double> weights_;       ///< (K + noise · I)⁻¹ targets
+  std::vector<float> single_weights_;
   std::vector<double> fitted_;
   double norm_ = 0;
+  double drift_ = 0;
+  double rounding_ = 0;
 };
 
 /// Equations 8 and 9 of Foil and Wettergreen, where `gain` is μ(x) − f(x⁺) − ξ.

@@ -129,6 +129,15 @@ const GaussianProcess::Kernel& RewardSurface::kernel(Shell& shell) {
   return home;
 }
 
+void RewardSurface::note_lead(Shell& shell, FloatBatch leads, const Unsampled& unsampled) const {
+  shell.lead = -std::numeric_limits<float>::max();
+  for (std::size_t lane = 0; lane < shell.points.size(); ++lane) {
+    if (unsampled.contains(shell.points[lane]))
+      shell.lead = std::max<double>(shell.lead, leads[lane]);
+  }
+  shell.lead += process_.rounding() - process_.drift() * shell.separation;
+}
+
 Choice RewardSurface::search(const Unsampled& unsampled, const Acquisition* acquisition) {
   std::vector<std::size_t> order(shells_.size());
   std::iota(order.begin(), order.end(), 0);
@@ -146,13 +155,20 @@ Choice RewardSurface::search(const Unsampled& unsampled, const Acquisition* acqu
   for (const std::size_t seed : order) {
     throw_if_interrupted();
     const double seed_sd = acquisition != nullptr ? sd_at_training_point(seed) : 0;
+    const double seed_mean = process_.mean_at_input(seed);
     for (Shell& shell : shells_[seed]) {
       const double most_sd = seed_sd + shell.separation;
-      const double most_mean = process_.mean_at_input(seed) + process_.norm() * shell.separation;
-      if (cannot_win(most_mean, most_sd)) break;
+      const double lead = shell.lead + process_.drift() * shell.separation + process_.rounding();
+      const double most_lead = process_.norm() * shell.separation;
+      if (lead < most_lead) {
+        if (cannot_win(seed_mean + lead, shell.sd ? greatest(*shell.sd) : most_sd)) continue;
+      } else if (cannot_win(seed_mean + most_lead, most_sd)) {
+        break;  // The shells that follow are nearer still.
+      }
 
       const GaussianProcess::Kernel& rows = kernel(shell);
       const FloatBatch mean = process_.mean(rows);
+      note_lead(shell, mean - static_cast<float>(seed_mean), unsampled);
       if (cannot_win(greatest(mean), shell.sd ? greatest(*shell.sd) : most_sd)) continue;
       if (acquisition != nullptr && !shell.sd) shell.sd = process_.sd(rows);
       const FloatBatch sd = shell.sd.value_or(FloatBatch{});

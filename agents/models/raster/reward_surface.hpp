@@ -24,8 +24,10 @@ struct SurfaceOptions : VarianceFloor {
   void declare(Declarations& options);
 };
 
-/// Each point belongs to its nearest training point, whose mean and sd bound its own. A search
-/// evaluates only the points whose bounds could win, and gives the result of evaluating them all.
+/// Each point belongs to its nearest training point, whose mean and sd bound its own, as does its
+/// mean at an earlier fit. A search evaluates only the points whose bounds could win, and gives the
+/// result of evaluating them all. A point that one search was not offered must never be offered
+/// again.
 class RewardSurface {
  public:
   /// A function of the mean and the sd that never falls as either grows.
@@ -52,11 +54,15 @@ class RewardSurface {
     double separation;  ///< Of the farthest of them from the training point.
     GaussianProcess::Kernel kernel = {};
     std::optional<FloatBatch> sd = {};
+    /// However the fit has drifted since, no mean here passes the training point's by more than
+    /// this and the drift times the separation.
+    double lead = HUGE_VAL;
   };
 
   void build_shells();
   double sd_at_training_point(std::size_t index);
   const GaussianProcess::Kernel& kernel(Shell& shell);
+  void note_lead(Shell& shell, FloatBatch leads, const Unsampled& unsampled) const;
   Choice search(const Unsampled& unsampled, const Acquisition* acquisition);
 
   const SurfaceOptions& options_;

@@ -1,6 +1,7 @@
 #include "agents/models/raster/spread_seeds.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "sim/system/interruption.hpp"
 
@@ -36,8 +37,9 @@ Seeds spread_seeds(const PointBlocks& points, std::size_t count, RandomStream& r
     throw_if_interrupted();
     const std::vector<float> latest = points.spectrum(seeds.points.back());
     const std::size_t centre = seeds.points.size() - 1;
-    double total = 0;
-    for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
+    for (std::size_t step = 0; step < chunks.size(); ++step) {
+      // To and fro, so that each pass starts with what the processor's cache still holds.
+      const std::size_t chunk = centre % 2 == 0 ? step : chunks.size() - 1 - step;
       FloatBatch sum = {};
       const std::size_t end = std::min((chunk + 1) * chunk_blocks, points.blocks());
       for (std::size_t block = chunk * chunk_blocks; block < end; ++block) {
@@ -45,8 +47,8 @@ Seeds spread_seeds(const PointBlocks& points, std::size_t count, RandomStream& r
         sum += seeds.nearest[block].distance;
       }
       chunks[chunk] = sum_of(sum);
-      total += chunks[chunk];
     }
+    const double total = std::accumulate(chunks.begin(), chunks.end(), 0.0);
     if (seeds.points.size() >= count || !(total > 0)) return seeds;
 
     double remaining = random.uniform() * total;

@@ -65,7 +65,7 @@ TEST_CASE("the pruned search of a reward surface finds what evaluating every poi
   Unsampled unsampled(rock->points());
   Moments samples(rock->channels.size());
 
-  for (std::size_t point = 100; samples.count() < 12;) {
+  for (std::size_t point = 100; samples.count() < 60;) {
     unsampled.remove(point);
     samples.add(rock->spectra()[point]);
     surface.fit(samples);
