@@ -17,7 +17,7 @@ void SiteOptions::declare_columns(Declarations& options) {
 }
 
 std::optional<std::uint32_t> ClassNames::find(std::string_view spelling) const {
-  const auto known = by_spelling_.find(std::string(spelling));
+  const auto known = by_spelling_.find(spelling);
   return known != by_spelling_.end() ? std::optional(known->second) : std::nullopt;
 }
 

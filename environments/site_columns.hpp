@@ -5,6 +5,7 @@
 
 #include "environments/formats/data_file.hpp"
 #include "environments/formats/table.hpp"
+#include "sim/random.hpp"
 #include "sim/raster/condition.hpp"
 
 namespace sortie {
@@ -32,8 +33,14 @@ class ClassNames {
   const std::vector<std::string>& names() const { return names_; }
 
  private:
+  /// With the standard's hash, a small table would compare a spelling with each entry in turn.
+  struct Hash {
+    using is_transparent = void;
+    std::size_t operator()(std::string_view text) const { return Purpose(text).hash(); }
+  };
+
   std::vector<std::string> names_;
-  std::unordered_map<std::string, std::uint32_t> by_spelling_;
+  std::unordered_map<std::string, std::uint32_t, Hash, std::equal_to<>> by_spelling_;
 };
 
 /// Moves through a table's rows, past those that have no class or outcome, or hold totals.

@@ -72,6 +72,26 @@ char find_separator(std::string_view text) {
   return best;
 }
 
+/// Separators are first listed with no branch, as the processor cannot guess where a cell will end.
+void split(std::string_view row, char separator, std::vector<std::string_view>& cells) {
+  const char* first = row.data();
+  const auto end_cell_at = [&](const char* end) {
+    const std::string_view cell = trimmed({std::exchange(first, end + 1), end}, " \t");
+    cells.emplace_back(cell.data(), cell.size());
+  };
+  std::array<std::uint32_t, 256> places;
+  for (std::size_t start = 0; start < row.size(); start += places.size()) {
+    const std::string_view part = row.substr(start, places.size());
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < part.size(); ++i) {
+      places[count] = i;
+      count += part[i] == separator;
+    }
+    for (const std::uint32_t place : std::span(places).first(count)) end_cell_at(&part[place]);
+  }
+  end_cell_at(row.data() + row.size());
+}
+
 void skip_blanks(std::string_view& text, char separator) {
   while (!text.empty() && text[0] != separator && (text[0] == ' ' || text[0] == '\t')) {
     text.remove_prefix(1);
@@ -172,14 +192,7 @@ std::span<const std::string_view> DelimitedText::cells() {
   if (unquoted_) {
     for (const std::string& cell : *unquoted_) cells_.push_back(trimmed(cell));
   } else {
-    const char separator = separator_;
-    for (const char *at = row_.data(), *end = at + row_.size();; ++at) {
-      const char* const first = at;
-      while (at != end && *at != separator) ++at;
-      const std::string_view cell = trimmed({first, at}, " \t");
-      cells_.emplace_back(cell.data(), cell.size());
-      if (at == end) break;
-    }
+    split(row_, separator_, cells_);
   }
   if (separator_ == ' ') std::erase(cells_, "");
   return cells_;
@@ -203,8 +216,7 @@ inline const char* DelimitedText::read_plain(const char* first, const char* last
       first, last, number,
       fast_float::parse_options(fast_float::chars_format::general, has_commas ? ',' : '.'));
   if (error != std::errc() || !std::isfinite(number)) return nullptr;
-  const bool is_settled = decimal_mark_ == Mark::point || has_commas;
-  return is_settled || stop - first < 5 || stop[-4] != '.' ? stop : nullptr;
+  return is_mark_settled() || stop - first < 5 || stop[-4] != '.' ? stop : nullptr;
 }
 
 bool DelimitedText::plain_numbers(std::vector<double>& numbers) {
@@ -213,7 +225,7 @@ bool DelimitedText::plain_numbers(std::vector<double>& numbers) {
   const char* const end = at + row_.size();
   const char separator = separator_;
   const char mark = has_decimal_commas() ? ',' : '.';
-  const bool is_settled = has_decimal_commas() || decimal_mark_ == Mark::point;
+  const bool is_settled = is_mark_settled();
   while (at != end) {
     while (end - at > 8) {
       const ShortDecimal number = read_short_decimal(at, mark);
@@ -287,6 +299,11 @@ std::optional<double> DelimitedText::try_number(std::size_t column) {
   const std::string_view cell = cells()[column];
   if (cell.empty()) return NAN;
   const char* const end = cell.data() + cell.size();
+  if (!unquoted_ && text_->data() + text_->size() - cell.data() >= 8) {
+    const ShortDecimal number = read_short_decimal(cell.data(), has_decimal_commas() ? ',' : '.');
+    if (number.length == cell.size() && (number.decimals != 3 || is_mark_settled()))
+      return number.value;
+  }
   if (double number = 0; read_plain(cell.data(), end, number) == end) return number;
 
   const auto [as_point, as_comma] = read_number(cell);

@@ -60,6 +60,7 @@ class DelimitedText {
   const char* read_plain(const char* first, const char* last, double& number) const;
   Mark decimal_mark_in_use() const;
   bool has_decimal_commas() const { return decimal_mark_ == Mark::comma && separator_ != ','; }
+  bool is_mark_settled() const { return decimal_mark_ == Mark::point || has_decimal_commas(); }
 
   std::string name_;
   std::shared_ptr<const std::string> text_;
