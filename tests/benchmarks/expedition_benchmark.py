@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.benchmarks.peers.expedition_peer import Mission, simpy_expedition
-from tests.benchmarks.timing import cpu_seconds, print_table, run_seconds, sortie
+from tests.benchmarks.timing import cpu_seconds, in_turns, print_table, run_seconds, sortie
 
 SOL = 88_775.244
 WIDTH = 100
@@ -94,22 +94,19 @@ class Fleet:
         return folder / "study.toml"
 
 
-def measure(scenario: Path, trials: int) -> tuple[float, dict[str, str]]:
-    """CPU seconds per mission of a whole `run`, and the first mission's row."""
-    out = scenario.with_name("out")
-    sortie("run", scenario, "--out", out, "--no-report", "--trials", 1)
-    row = next(csv.DictReader(io.StringIO(sortie("export", out))))
-    return run_seconds(scenario, "--trials", trials, "--threads", 1) / trials, row
-
-
 def against_simpy(name: str, fleet: Fleet, trials: int) -> list[str]:
     mission = fleet.mission()
     with tempfile.TemporaryDirectory() as folder:
-        seconds, row = measure(fleet.write(mission, Path(folder)), trials)
+        scenario, out = fleet.write(mission, Path(folder)), Path(folder, "out")
+        sortie("run", scenario, "--out", out, "--no-report", "--trials", 1)
+        row = next(csv.DictReader(io.StringIO(sortie("export", out))))
+        seconds, peer_seconds = in_turns(
+            lambda: run_seconds(scenario, "--trials", trials, "--threads", 1, repeats=1) / trials,
+            lambda: cpu_seconds(lambda: [simpy_expedition(mission) for _ in range(20)], 1) / 20,
+        )
     for metric, value in simpy_expedition(mission).items():
         if not math.isclose(value, float(row[metric]), rel_tol=1e-6):
             raise RuntimeError(f"{name}: {metric} is {row[metric]}, but {value} in SimPy")
-    peer_seconds = cpu_seconds(lambda: simpy_expedition(mission), repeats=20)
     return [
         name,
         f"{int(row['encounters']):,}",

@@ -9,11 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from tests.benchmarks.timing import ROOT, cpu_seconds, print_table, run_seconds
+from tests.benchmarks.timing import ROOT, cpu_seconds, in_turns, print_table, run_seconds
 from tests.benchmarks.timing import sortie as command
 
 CLASSES: dict[str, Any] = {"arrival": [6, 3, 1], "success": [0.1, 0.5, 0.9]}
-ROUNDS = 5
 
 
 def seconds_per_step(env: Any, count: int | None, steps: int) -> float:
@@ -43,8 +42,7 @@ def stepping_rows() -> Iterator[list[str]]:
         for count, steps in ((None, 50_000), (16, 3000), (1024, 200), (10_240, 60)):
             envs = [sortie.gym.make_vec(scenario, count) if count else sortie.gym.make(scenario)]
             envs += [SyncVectorEnv([peer] * count) if count else peer() for peer in peers]
-            times = [[seconds_per_step(env, count, steps) for env in envs] for _ in range(ROUNDS)]
-            own, *others = np.min(times, axis=0)
+            own, *others = in_turns(*(partial(seconds_per_step, env, count, steps) for env in envs))
             ratios = [f"{other / own:.1f}×" for other in others]
             yield [f"{budget // 2}", f"{count or 1:,}", f"{own * 1e9:,.0f} ns", *ratios]
 

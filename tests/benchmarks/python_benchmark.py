@@ -4,15 +4,13 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
-from tests.benchmarks.timing import ROOT, cpu_seconds, print_table, run_seconds
+from tests.benchmarks.timing import ROOT, cpu_seconds, in_turns, print_table, run_seconds
 from tests.benchmarks.transect_benchmark import CHEAP_COSTS, foraging_only, in_simpy, points_of
 
 PACKAGE = ROOT / "build/python"
 MINE = ("--set", "policies.foraging.type=my-foraging")
-ROUNDS = 5
 
 
 def in_this_process(scenario: Path, trials: int) -> float:
@@ -32,16 +30,10 @@ def in_new_interpreter(scenario: Path, *arguments: object) -> float:
         )
 
 
-def least_of_rounds(*timers: Callable[[], float]) -> list[float]:
-    """The timers take turns, so that a busy spell slows them all."""
-    rounds = [[timer() for timer in timers] for _ in range(ROUNDS)]
-    return [min(times) for times in zip(*rounds, strict=True)]
-
-
 def compare_front_ends(name: str, scenario: Path, trials: int) -> list[str]:
     flags = ("--trials", trials, "--threads", 1)
     plug_in = ("--plugin", ROOT / "build/plug_ins/libforaging.so", *MINE)
-    command_line, *others = least_of_rounds(
+    command_line, *others = in_turns(
         lambda: run_seconds(scenario, *flags, repeats=1),
         lambda: in_this_process(scenario, trials),
         lambda: in_new_interpreter(scenario, *flags),
@@ -55,7 +47,7 @@ def compare_with_simpy(name: str, scenario: Path, trials: int) -> list[str]:
     """Sortie's time is the whole process, with results stored; SimPy's is its missions alone."""
     points = list(points_of(scenario.read_text()))
     flags = ("--trials", trials, "--threads", 1, "--plugin", ROOT / "tests/plug_ins/foraging.py")
-    ours, simpy = least_of_rounds(
+    ours, simpy = in_turns(
         lambda: in_new_interpreter(scenario, *flags, *MINE),
         lambda: cpu_seconds(lambda: in_simpy(points, trials), 1),
     )

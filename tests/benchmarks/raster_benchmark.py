@@ -13,7 +13,15 @@ from pathlib import Path
 import numpy as np
 
 from tests.benchmarks.peers import raster_peer
-from tests.benchmarks.timing import ROOT, cost_of, cpu_seconds, print_table, run_seconds, sortie
+from tests.benchmarks.timing import (
+    ROOT,
+    cost_of,
+    cpu_seconds,
+    in_turns,
+    print_table,
+    run_seconds,
+    sortie,
+)
 
 EXPERIMENTS = [ROOT / f"scenarios/paper/raster_{mode}.toml" for mode in ("pool", "stream")]
 PEER_TRIALS = 2
@@ -49,20 +57,28 @@ def peer_seconds(*arguments: object) -> float:
     command = [sys.executable, raster_peer.__file__, *map(str, arguments)]
     one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     return cpu_seconds(
-        lambda: subprocess.run(command, env=one_thread, check=True, capture_output=True)
+        lambda: subprocess.run(command, env=one_thread, check=True, capture_output=True), 1
     )
+
+
+def trial_seconds(*extra: str) -> float:
+    flags = ["--trials", TRIALS, "--threads", 1, *extra]
+    return sum(run_seconds(path, *flags, repeats=1) for path in EXPERIMENTS) / TRIALS
 
 
 def whole_study(table: Path) -> Iterator[list[str]]:
     """The peer's imports are not counted against it."""
-    peer = (peer_seconds(table, PEER_TRIALS) - peer_seconds("--help")) / PEER_TRIALS
-    settings: dict[str, list[str]] = {
-        "the peer's work": ["--set", "analysis.checkpoints=[]"],
-        "as shipped, with checkpoints too": [],
-    }
-    for label, extra in settings.items():
-        ours = sum(run_seconds(path, "--trials", TRIALS, *extra) for path in EXPERIMENTS)
-        yield [label, f"{peer:.2f}", f"{ours / TRIALS:.3f}", f"{peer * TRIALS / ours:.1f}×"]
+    whole, imports, *ours = in_turns(
+        lambda: peer_seconds(table, PEER_TRIALS),
+        lambda: peer_seconds("--help"),
+        lambda: trial_seconds("--set", "analysis.checkpoints=[]"),
+        trial_seconds,
+        rounds=3,
+    )
+    peer = (whole - imports) / PEER_TRIALS
+    labels = ["the peer's work", "as shipped, with checkpoints too"]
+    for label, seconds in zip(labels, ours, strict=True):
+        yield [label, f"{peer:.2f}", f"{seconds:.3f}", f"{peer / seconds:.1f}×"]
 
 
 def scoring(table: Path, policy: str, samples: int, folder: Path) -> list[str]:

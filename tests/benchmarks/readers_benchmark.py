@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from tests.benchmarks.timing import cost_of, cpu_seconds, print_table, sortie
+from tests.benchmarks.timing import cost_of, cpu_seconds, in_turns, print_table, sortie
 
 ELEMENTS = ["Mg", "Al", "Si", "S", "Cl", "Ca", "Ti", "Mn", "Fe"]
 RASTER = """
@@ -36,7 +36,7 @@ type = "survey"
 """
 
 # Writes this many points at the path, and returns NumPy's way to read them.
-Writer = Callable[[Path, int], Callable[[], object]]
+Writer = Callable[[Path, int], Callable[[], Any]]
 
 
 def counts(*shape: int) -> Any:
@@ -44,18 +44,18 @@ def counts(*shape: int) -> Any:
     return random.poisson(random.lognormal(5, 2, shape))
 
 
-def load_matrices(folder: Path) -> object:
+def load_matrices(folder: Path) -> Any:
     return [np.loadtxt(file, delimiter=",") for file in folder.iterdir()]
 
 
-def matrices(path: Path, points: int) -> Callable[[], object]:
+def matrices(path: Path, points: int) -> Callable[[], Any]:
     path.mkdir()
     for element in ELEMENTS:
         np.savetxt(path / f"{element}.txt", counts(points // 500, 500), "%d", ",")
     return partial(load_matrices, path)
 
 
-def point_table(path: Path, points: int) -> Callable[[], object]:
+def point_table(path: Path, points: int) -> Callable[[], Any]:
     header = ",".join(["x", "y", *ELEMENTS])
     places = np.random.default_rng(1).permutation(points)
     values = np.c_[places % 500, places // 500, counts(points, 9) / 10]
@@ -63,7 +63,7 @@ def point_table(path: Path, points: int) -> Callable[[], object]:
     return partial(np.loadtxt, path, delimiter=",", skiprows=1)
 
 
-def piquant(path: Path, points: int) -> Callable[[], object]:
+def piquant(path: Path, points: int) -> Callable[[], Any]:
     names = [f"{element}_{kind}" for kind in ("%", "int", "err") for element in ELEMENTS]
     with path.open("w") as file:
         print("PIQUANT", ", ".join(["PMC", *names, "filename"]), sep="\n", file=file)
@@ -72,7 +72,7 @@ def piquant(path: Path, points: int) -> Callable[[], object]:
     return partial(np.loadtxt, path, delimiter=",", skiprows=2, usecols=[0, *range(10, 19)])
 
 
-def raw_spectra(path: Path, points: int) -> Callable[[], object]:
+def raw_spectra(path: Path, points: int) -> Callable[[], Any]:
     with path.open("w") as file:
         for header in ("PMC,live_time_A,live_time_B", "PMC,x,y,z"):
             rows = np.arange(points)[:, None].repeat(header.count(",") + 1, axis=1)
@@ -83,13 +83,13 @@ def raw_spectra(path: Path, points: int) -> Callable[[], object]:
     return partial(np.loadtxt, path, delimiter=",", skiprows=2 * points + 3, comments="B")
 
 
-def survey(path: Path, points: int) -> Callable[[], object]:
+def survey(path: Path, points: int) -> Callable[[], Any]:
     rows = (f"{x},{y},rock {x % 7},{y % 2}\n" for x, y in counts(points, 2).tolist())
     path.write_text("x,y,class,outcome\n" + "".join(rows))
     return partial(np.loadtxt, path, "U16,i1", delimiter=",", skiprows=1, usecols=[2, 3])
 
 
-def array(path: Path, points: int) -> Callable[[], object]:
+def array(path: Path, points: int) -> Callable[[], Any]:
     with path.open("wb") as file:
         np.save(file, counts(points, 9).astype(float))
     return partial(np.load, path)
@@ -105,13 +105,34 @@ WRITERS: dict[str, tuple[Writer, int]] = {
 }
 
 
-def compare(name: str, data: Path, peer: Callable[[], object], scratch: Path) -> list[str]:
+def summarise(values: Any) -> object:
+    """What `check` says of the values, but for their checksum. The channels come last."""
+    if isinstance(values, list):
+        return [summarise(image.reshape(-1, 1)) for image in values]
+    if values.dtype.names:
+        _, classes = np.unique(values["f0"], return_inverse=True)
+        return np.bincount(classes), np.bincount(classes, values["f1"])
+    points = values.reshape(-1, values.shape[-1])
+    return points.min(0), points.max(0), points.mean(0), np.count_nonzero(points.sum(1) > 0)
+
+
+def time_once(work: Callable[[], object]) -> Callable[[], float]:
+    return partial(cpu_seconds, work, 1)
+
+
+def compare(name: str, data: Path, peer: Callable[[], Any], scratch: Path) -> list[str]:
+    """Neither side is charged for starting its program."""
     scenario = scratch / "study.toml"
     opening = SURVEY if name.startswith("survey") else RASTER
     scenario.write_text(f"{opening}file = {json.dumps(str(data))}\n")
-    ours = cpu_seconds(partial(sortie, "check", scenario), repeats=5)
-    theirs = cpu_seconds(peer, repeats=5)
-    return [name, f"{ours * 1000:.0f}", f"{theirs * 1000:.0f}", f"{theirs / ours:.1f}×"]
+    whole, start, *theirs = in_turns(
+        time_once(partial(sortie, "check", scenario)),
+        time_once(partial(sortie, "--version")),
+        time_once(lambda: summarise(peer())),
+        time_once(peer),
+    )
+    ours = whole - start
+    return [name, f"{ours * 1000:.0f}", *(f"{each / ours:.2f}×" for each in theirs)]
 
 
 def rows(scratch: Path) -> Iterator[list[str]]:
@@ -125,7 +146,7 @@ def rows(scratch: Path) -> Iterator[list[str]]:
 
 
 def cube_row(name: str, driver: str, kind: str, scratch: Path) -> list[str]:
-    """GDAL reads the values as stored, and as Sortie holds them: doubles, point by point."""
+    """GDAL reads the values as Sortie holds them: doubles, point by point."""
     from osgeo import gdal, gdal_array
 
     shape = (500_000_000 // np.dtype(kind).itemsize // 800_000, 800, 1000)
@@ -137,13 +158,18 @@ def cube_row(name: str, driver: str, kind: str, scratch: Path) -> list[str]:
     ).FlushCache()
     scenario = scratch / "study.toml"
     scenario.write_text(f"{RASTER}file = {json.dumps(path)}\n")
-    ours, megabytes = min(cost_of("check", scenario) for _ in range(3))
-    as_stored = cpu_seconds(lambda: gdal.Open(path).ReadAsArray())
-    as_held = cpu_seconds(
-        lambda: gdal.Open(path).ReadAsArray(buf_type=gdal.GDT_Float64, interleave="pixel")
+
+    def as_held() -> Any:
+        return gdal.Open(path).ReadAsArray(buf_type=gdal.GDT_Float64, interleave="pixel")
+
+    ours, *theirs = in_turns(
+        time_once(partial(sortie, "check", scenario)),
+        time_once(lambda: summarise(as_held())),
+        time_once(as_held),
+        rounds=3,
     )
-    ratios = (ours / as_held, ours / as_stored, megabytes * 2**20 / (8 * values.size))
-    return [name, f"{ours:.2f}", *(f"{ratio:.2f}×" for ratio in ratios)]
+    memory = cost_of("check", scenario)[1] * 2**20 / (8 * values.size)
+    return [name, f"{ours:.2f}", *(f"{each / ours:.2f}×" for each in theirs), f"{memory:.2f}×"]
 
 
 CUBES = [
@@ -156,7 +182,13 @@ CUBES = [
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        header = ["file", "whole `sortie check`, ms", "NumPy's reading alone, ms", "speed-up"]
+        header = ["file", "`check`, ms", "vs NumPy", "vs its reading alone"]
         print_table(header, rows(Path(scratch)))
-        header = ["500 MB cube", "`check`, s", "of GDAL's read as doubles", "as stored", "memory"]
+        header = [
+            "500 MB cube",
+            "`check`, s",
+            "vs GDAL and NumPy",
+            "vs the reading alone",
+            "memory",
+        ]
         print_table(header, (cube_row(*cube, Path(scratch)) for cube in CUBES))

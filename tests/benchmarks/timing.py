@@ -26,6 +26,12 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(times)
 
 
+def in_turns(*timers: Callable[[], float], rounds: int = 5) -> list[float]:
+    """The least time of each timer. They take turns, so that a busy spell slows them all."""
+    times = [[timer() for timer in timers] for _ in range(rounds)]
+    return [min(each) for each in zip(*times, strict=True)]
+
+
 def sortie(*arguments: object) -> str:
     """Runs the command line and returns what it printed."""
     done = subprocess.run([SORTIE, *map(str, arguments)], capture_output=True, text=True)

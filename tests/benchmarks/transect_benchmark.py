@@ -4,14 +4,14 @@ import csv
 import io
 import tempfile
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from tests.benchmarks.peers import transect_peer as peer
-from tests.benchmarks.timing import ROOT, cpu_seconds, print_table, run_seconds, sortie
+from tests.benchmarks.timing import ROOT, cpu_seconds, in_turns, print_table, run_seconds, sortie
 
 PEER_TICKS = 100  # The peers count time in hundredths.
 
@@ -63,15 +63,6 @@ def in_numba(points: list[Point], trials: int) -> float:
     return float(np.mean(errors))
 
 
-def time_peer(
-    run: Callable[[list[Point], int], float], points: list[Point], trials: int
-) -> tuple[float, float]:
-    """CPU seconds per trial, once compiled, and the mean error."""
-    run(points[:1], 1)
-    errors = []
-    return cpu_seconds(lambda: errors.append(run(points, trials))) / trials, errors[0]
-
-
 def mean_of(folder: Path, metric: str) -> float:
     table = sortie("compare", folder, "--metric", metric, "--format", "csv")
     return float(next(csv.DictReader(io.StringIO(table)))["mean"])
@@ -83,11 +74,15 @@ def measure(name: str, text: str, trials: int, simpy_trials: int) -> list[str]:
         scenario, out = Path(folder, "study.toml"), Path(folder, "out")
         scenario.write_text(text)
         flags = ("--trials", trials, "--threads", 1)
-        seconds = run_seconds(scenario, *flags) / trials
         sortie("run", scenario, "--out", out, "--no-report", *flags)
         decisions, error = mean_of(out, "encounters") * len(points), mean_of(out, "hoeffding_error")
-    numba_seconds, numba_error = time_peer(in_numba, points, trials)
-    simpy_seconds, simpy_error = time_peer(in_simpy, points, simpy_trials)
+        # These first calls also compile.
+        numba_error, simpy_error = in_numba(points, trials), in_simpy(points, simpy_trials)
+        seconds, numba_seconds, simpy_seconds = in_turns(
+            lambda: run_seconds(scenario, *flags, repeats=1) / trials,
+            lambda: cpu_seconds(lambda: in_numba(points, trials), 1) / trials,
+            lambda: cpu_seconds(lambda: in_simpy(points, simpy_trials), 1) / simpy_trials,
+        )
     return [
         name,
         f"{trials * len(points):,}",
