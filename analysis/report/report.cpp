@@ -39,7 +39,7 @@ std::string explain_failures(const std::vector<Drawing>& drawings, const Store& 
 }  // namespace
 
 WrittenReport write_report(const std::filesystem::path& folder, ComparisonRequest question) {
-  Store store = Store::as_asked(folder);
+  Store store = Store(folder).as_asked();
   if (question.by.empty())
     question.by = default_factor(store.catalog(), question.where, question.select);
   if (!question.where.empty()) {

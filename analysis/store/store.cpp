@@ -85,10 +85,9 @@ Store::Store(const fs::path& folder)
 Store::Store(Store&&) noexcept = default;
 Store::~Store() = default;
 
-Store Store::as_asked(const fs::path& folder) {
-  Store store(folder);
-  if (!store.catalog_.asked_part.is_null()) store.narrow_to(store.catalog_.asked_part);
-  return store;
+Store Store::as_asked() && {
+  if (!catalog_.asked_part.is_null()) narrow_to(catalog_.asked_part);
+  return std::move(*this);
 }
 
 void Store::narrow_to(Value scenario) {

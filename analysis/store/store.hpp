@@ -36,7 +36,7 @@ class Store {
   ~Store();
 
   /// It shows only what the last run asked for, as if nothing else had ever been run.
-  static Store as_asked(const std::filesystem::path& folder);
+  Store as_asked() &&;
 
   /// From now on it shows only the policies, cases, values and trials of a part of its scenario.
   void narrow_to(Value scenario);

@@ -1,5 +1,6 @@
 #include "analysis/tables/csv.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -21,9 +22,17 @@ bool is_negative_number(std::string_view text) {
 std::string csv_text(std::string_view text) {
   const std::size_t first = text.find_first_not_of(' ');
   const bool is_formula = first != std::string_view::npos &&
-                          text.find_first_of("=+-@\t\r") == first && !is_negative_number(text);
+                          std::string_view("=+-@\t\r").contains(text[first]) &&
+                          !is_negative_number(text);
   std::string cell = is_formula ? "'" : "";
-  if (text.find_first_of(",;\"\t\r\n") == std::string_view::npos) return cell.append(text);
+  const auto needs_quotes = [](char letter) {
+    return letter == ',' || letter == ';' || letter == '"' || letter == '\t' || letter == '\r' ||
+           letter == '\n';
+  };
+  if (std::ranges::none_of(text, needs_quotes)) {
+    cell += text;
+    return cell;
+  }
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
   return '"' + cell + '"';
 }

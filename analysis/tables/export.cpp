@@ -128,7 +128,7 @@ std::vector<std::string> exportable_tables(const Catalog& catalog) {
 
 void export_table(const Store& store, const std::string& name, RowSink& out) {
   if (name == "summary") return export_summary(store, out);
-  if (name == "comparisons") return export_point_comparisons(Store::as_asked(store.folder()), out);
+  if (name == "comparisons") return export_point_comparisons(Store(store.folder()).as_asked(), out);
   const std::vector<std::string> names = exportable_tables(store.catalog());
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) {

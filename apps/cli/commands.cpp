@@ -41,11 +41,12 @@ void print_comparisons(const std::vector<Comparison>& comparisons) {
 
 /// What a run or a merge ends with.
 void print_verdicts(const fs::path& folder) {
-  const Store whole(folder);
+  Store whole(folder);
   warn(write_summary(whole));
-  const Store asked = Store::as_asked(folder);
+  const std::size_t missions = whole.catalog().missions();
+  const Store asked = std::move(whole).as_asked();
   const Catalog& catalog = asked.catalog();
-  if (whole.catalog().missions() > catalog.missions()) {
+  if (missions > catalog.missions()) {
     fmt::print(stderr,
                "The folder holds more than this run asked for. The rest stays stored and exported, "
                "and is left out of the verdict.\n");
@@ -131,7 +132,7 @@ void trace_command(const Arguments& arguments) {
 
 void compare_command(const Arguments& arguments) {
   const std::vector<Comparison> comparisons =
-      verdicts(Store::as_asked(arguments.source), arguments.comparison);
+      verdicts(Store(arguments.source).as_asked(), arguments.comparison);
   if (arguments.format == "table") return print_comparisons(comparisons);
   CsvWriter csv(print);
   export_comparisons(comparisons, csv);

@@ -68,7 +68,7 @@ py::tuple comparisons(const std::string& folder, const std::string& metric, cons
                       const std::string& baseline, const Texts& where, const std::string& select) {
   std::vector<Comparison> found;
   run_interruptibly(
-      [&] { found = verdicts(Store::as_asked(folder), {metric, by, baseline, where, select}); });
+      [&] { found = verdicts(Store(folder).as_asked(), {metric, by, baseline, where, select}); });
   Columns columns;
   export_comparisons(found, columns);
   py::list wordings;

@@ -23,6 +23,24 @@ Value row_of(Table& table) {
   return row;
 }
 
+/// Where no row had a reading, a column of numbers must be a misspelt one, and fails.
+std::vector<std::string> unused_columns(const Table& table, const Value& row,
+                                        const std::vector<std::string>& fields, bool has_values) {
+  std::vector<std::string> unused;
+  for (const Value::Field& field : row.table()) {
+    const Value alone = Value::Table{field};
+    const GivenReading given(alone);
+    const auto is_it = [&](const std::string& name) { return given.has_column(name); };
+    if (is_it("policy") || is_it("trial") || std::ranges::any_of(fields, is_it)) continue;
+    if (!has_values && field.value.is<double>() && given.has(field.key)) {
+      table.fail_at_header(fmt::format("no row has a reading, and the column `{}` is not known. {}",
+                                       field.key, suggestion(field.key, fields)));
+    }
+    unused.push_back(field.key);
+  }
+  return unused;
+}
+
 }  // namespace
 
 LoadedCampaign::LoadedCampaign(const Scenario& scenario, const std::string& policy,
@@ -59,18 +77,7 @@ std::string LoadedCampaign::tell_file(const std::filesystem::path& path) {
                                  catalog().policies().front(), trial_));
   }
 
-  std::vector<std::string> unused;
-  for (const Value::Field& field : row.table()) {
-    const Value alone = Value::Table{field};
-    const GivenReading given(alone);
-    const auto is_it = [&](const std::string& name) { return given.has_column(name); };
-    if (is_it("policy") || is_it("trial") || std::ranges::any_of(fields, is_it)) continue;
-    if (!has_values && field.value.is<double>() && given.has(field.key)) {
-      table.fail_at_header(fmt::format("no row has a reading, and the column `{}` is not known. {}",
-                                       field.key, suggestion(field.key, fields)));
-    }
-    unused.push_back(field.key);
-  }
+  const std::vector<std::string> unused = unused_columns(table, row, fields, has_values);
   return unused.empty()
              ? ""
              : fmt::format("{}: columns not used: {}", path.string(), listed(unused, "and"));

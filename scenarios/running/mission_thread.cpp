@@ -103,7 +103,6 @@ void MissionThread::run_mission(const Job& job, std::size_t policy, Batch& batch
 
   check_shape(study_.catalog().tables, rows_);
   for (std::size_t table = 0; table < rows_.size(); ++table) {
-    if (rows_[table].empty()) continue;
     const auto width = std::ssize(study_.catalog().tables[table].columns);
     std::vector<double>& held = batch.rows[table];
     for (auto row = rows_[table].begin(); row != rows_[table].end(); row += width) {

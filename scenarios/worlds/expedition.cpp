@@ -43,13 +43,13 @@ class ExpeditionSimulation final : public Simulation {
         forces_simgrid_(settings.options<ExpeditionMission>("mission")->forces_simgrid()) {
     Ground ground(plan);
     ground.move_to({seed, 0});
-    if (plan.work.has_limits() && !ground.true_router().is_straight())
-      check_steps_fit(settings, plan);
+    const bool steps_on_grid = plan.work.has_limits() && !ground.true_router().is_straight();
+    if (steps_on_grid) check_steps_fit(settings, plan);
     check_starts(plan, ground, settings.section("rovers"));
     at_key(settings.section("rocks")["count"], [&] { ground.rocks(); });
     while (fleets.size() < settings.policy_count()) fleets.push_back(read_fleet(settings, ground));
     if (!has_followers()) return;
-    check_steps_fit(settings, plan);
+    if (!steps_on_grid) check_steps_fit(settings, plan);
     check_route_size(plan, settings.section("mission")["time_budget"]);
   }
 

@@ -25,7 +25,7 @@ class RasterCampaign final : public Campaign {
   Value ask(const Value& cue) override {
     if (!cue.is_null())
       throw InputError("a raster's policy sees the scenario's scan, and takes no cue");
-    if (dwells_.points().size() >= samples_ || is_over_) return {};
+    if (is_over()) return {};
     if (std::exchange(is_stale_, true)) start();
     if (open_) teach(*std::exchange(open_, std::nullopt));
     open_ = options_.is_pool() ? next_of_pool() : next_of_stream();

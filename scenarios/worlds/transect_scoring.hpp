@@ -28,10 +28,12 @@ struct TransectAnalysis : AnalysisOptions {
 
 enum TransectTable { missions_table, checkpoints_table, alarms_table };
 
-inline std::vector<TableLayout> transect_tables(const std::vector<Column>& metrics) {
-  return {{"missions", metrics},
-          checkpoint_table("s", metrics),
-          {"alarms", {{"time", "s"}, {"false_alarm"}}}};
+inline std::vector<TableLayout> transect_tables(std::vector<Column> metrics) {
+  std::vector<TableLayout> tables(3);
+  tables[checkpoints_table] = checkpoint_table("s", metrics);
+  tables[missions_table] = {"missions", std::move(metrics)};
+  tables[alarms_table] = {"alarms", {{"time", "s"}, {"false_alarm"}}};
+  return tables;
 }
 
 inline void list_alarms(const TransectRecord& record, MissionRows& rows) {

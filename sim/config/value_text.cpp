@@ -5,6 +5,7 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <ranges>
 
 #include <nlohmann/json.hpp>
 
@@ -27,13 +28,12 @@ Json as_json(const Value& value) {
     const double number = value.number();
     return is_whole(number) ? Json(static_cast<std::int64_t>(number)) : Json(number);
   }
-  Json json = value.is<Value::List>() ? Json::array() : Json::object();
-  if (json.is_array()) {
-    for (const Value& item : value.list()) json.push_back(as_json(item));
-  } else {
-    for (const Value::Field& field : value.table()) json[field.key] = as_json(field.value);
-  }
-  return json;
+  if (value.is<Value::List>())
+    return Json::array_t(std::from_range, std::views::transform(value.list(), as_json));
+  Json::object_t fields;
+  fields.reserve(value.table().size());  // It would copy all that it holds as it grew.
+  for (const Value::Field& field : value.table()) fields[field.key] = as_json(field.value);
+  return fields;
 }
 
 Value as_value(const Json& json) {

@@ -54,11 +54,6 @@ Ticks Link::longest_for_piece(std::uint32_t sender) const {
       std::clamp<long double>(std::ceil(ticks - time_slack), 1, longest_time.count())));
 }
 
-bool Link::wait_until_sent(std::uint32_t sender, std::uint32_t piece) {
-  while (!is_sent(sender, piece) && wait_for_delivery(sender)) continue;
-  return is_sent(sender, piece);
-}
-
 bool Link::wait_for_delivery(std::uint32_t sender) {
   if (!has_piece(sender) || engine_.now() >= plan_.horizon) return false;
   senders_[sender].progress.wait();

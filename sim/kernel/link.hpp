@@ -60,8 +60,6 @@ class Link {
   /// The longest that the first piece of a paused sender could take, were all the others sending.
   Ticks longest_for_piece(std::uint32_t sender) const;
 
-  /// Returns false, at the horizon, if that piece is never sent.
-  bool wait_until_sent(std::uint32_t sender, std::uint32_t piece);
   /// Until any of the sender's pieces is sent. Returns false if none is left to send in time.
   bool wait_for_delivery(std::uint32_t sender);
   /// Until `time`, which must be still to come, or sooner if the sender's last piece is sent; or,

@@ -10,7 +10,10 @@ void Event::set_budget(const Budget& budget) {
 }
 
 Value Event::to_value() const {
-  Value::Table fields{{"time", to_seconds(time)}, {"event", kind}};
+  Value::Table fields;
+  fields.reserve(8);
+  fields.push_back({"time", to_seconds(time)});
+  fields.push_back({"event", kind});
   if (!rover.empty()) fields.push_back({"rover", rover});
   if (site) fields.push_back({"site", *site});
   if (!cue.is_null()) fields.push_back({"cue", cue});

@@ -55,8 +55,8 @@ class PivotingSolver {
 
   const Rays& rays_;
   std::size_t most_steps_;
-  std::size_t
-      walkers_;  ///< How many points take their steps in turn, for the processor to overlap.
+  /// How many points take their steps in turn, for the processor to overlap.
+  std::size_t walkers_;
   ConeFaces faces_;
   std::vector<Row> points_;     ///< By channel.
   std::vector<Row> residuals_;  ///< Likewise.

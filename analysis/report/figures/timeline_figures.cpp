@@ -9,13 +9,14 @@
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/map_figures.hpp"
 #include "sim/config/value_text.hpp"
+#include "sim/expedition/timeline.hpp"
 #include "sim/time.hpp"
 
 namespace sortie {
 namespace {
 
 constexpr std::size_t most_timelines = 8;
-constexpr double slices = 720;
+constexpr double slices = Coverage::slices;
 constexpr double rows_of_a_curve = 3;
 constexpr Colour night_colour = 0xe6e8f2;
 constexpr std::array<Lane, 2> relay_lanes{

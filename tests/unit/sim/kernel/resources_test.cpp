@@ -54,7 +54,8 @@ TEST_CASE("links share nothing with each other, and a late sender slows only wha
   const auto sender = [&](Link& link, std::uint32_t number, Ticks start) {
     return [&, number, start] {
       engine.spend(start);
-      link.wait_until_sent(number, link.send(number, 200));
+      link.send(number, 200);
+      link.wait_for_delivery(number);
       ends.push_back(to_seconds(engine.now()));
     };
   };
@@ -69,10 +70,13 @@ TEST_CASE("an urgent piece goes first, and a paused sender takes no share") {
   engine.run_alone([&] {
     link->send(0, 300);
     engine.spend(1s);
-    link->wait_until_sent(0, link->send(0, 100, 1));
+    const std::uint32_t urgent = link->send(0, 100, 1);
+    link->wait_for_delivery(0);
+    CHECK(link->is_sent(0, urgent));
     CHECK(engine.now() == 2s);
     link->set_paused(0, true);
-    link->wait_until_sent(1, link->send(1, 100));
+    link->send(1, 100);
+    link->wait_for_delivery(1);
     CHECK(engine.now() == 3s);
     link->set_paused(0, false);
     link->wait_while_sending(0, 4s, false);
