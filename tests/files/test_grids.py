@@ -271,7 +271,7 @@ def test_a_file_cannot_lead_outside_its_folder(files, sortie):
     (sortie.folder / "inner").mkdir()
     pds3(sortie.folder)
     pds3(sortie.folder / "inner", "../A.IMG")
-    assert "outside its folder" in files.refusal("inner/A.LBL")
+    assert re.search("outside its folder|Path traversal", files.refusal("inner/A.LBL"))
 
 
 def test_a_changed_or_new_sidecar_makes_a_different_study(files, sortie):

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <set>
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <gdal_frmts.h>
 #include <gdal_pam.h>
@@ -36,11 +37,30 @@ CPLStringList neighbours_of(const fs::path& path) {
   return names;
 }
 
+/// With no others known, a label cannot name a file of some other format.
+void register_drivers(const GdalSource& source) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  for (const auto add : {GDALRegister_GTiff, GDALRegister_ENVI, GDALRegister_PDS, GDALRegister_PDS4,
+                         GDALRegister_ISIS3, GDALRegister_AAIGrid, RegisterOGRXLSX}) {
+    add();
+  }
+  if (GDALGetDriverByName(source.driver) != nullptr) return;
+  // HDF5 and netCDF are part of Debian's GDAL, and plug-ins of conda-forge's.
+  if (void* add = dlsym(RTLD_DEFAULT, fmt::format("GDALRegister_{}", source.driver).c_str()))
+    return reinterpret_cast<void (*)()>(add)();
+#if GDAL_VERSION_NUM >= GDAL_COMPUTE_VERSION(3, 8, 0)
+  GDALRegisterPlugin(source.driver);
+#endif
+}
+
 }  // namespace
 
 GdalScope::GdalScope() {
   settings_.emplace_back("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO", false);
   settings_.emplace_back("AAIGRID_DATATYPE", "Float64", false);
+  // Its direct way to read a raw file pads one that is cut short with zeros.
+  settings_.emplace_back("GDAL_ONE_BIG_READ", "NO", false);
   settings_.emplace_back("OGR_XLSX_HEADERS", "DISABLE", false);
   settings_.emplace_back("OGR_XLSX_FIELD_TYPES", "STRING", false);
   CPLErrorReset();
@@ -130,16 +150,8 @@ double stored_no_data(double value, GDALDataType type) {
 
 void sortie_decode_with_gdal(const DataFile& file, const GdalSource& source,
                              std::optional<Decoded>& result) {
-  // With no others known, a label cannot name a file of some other format.
-  static std::once_flag registered;
-  std::call_once(registered, [] {
-    for (const auto add : {GDALRegister_GTiff, GDALRegister_ENVI, GDALRegister_PDS,
-                           GDALRegister_PDS4, GDALRegister_ISIS3, GDALRegister_AAIGrid,
-                           GDALRegister_HDF5, GDALRegister_netCDF, RegisterOGRXLSX}) {
-      add();
-    }
-  });
   const GdalScope scope;
+  register_drivers(source);
   if (file.options.sheet && source.kind != GdalSource::workbook) {
     file.fail(fmt::format("is {}, so it has no `sheet`", source.description));
   }
