@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <ranges>
 #include <stdexcept>
 #include <utility>
@@ -98,11 +99,14 @@ std::string encode_block(std::span<const double> rows, std::size_t width) {
   ValueList list(count);
   for (const double& top : rows.first(width)) {
     if (has_one_value(&top, width, count)) {
-      append_values(&top, width, 1, bytes += one_value);
+      bytes.push_back(one_value);
+      append_values(&top, width, 1, bytes);
     } else if (list.take(&top, width)) {
-      list.append_to(bytes += listed_values);
+      bytes.push_back(listed_values);
+      list.append_to(bytes);
     } else {
-      append_values(&top, width, count, bytes += every_value);
+      bytes.push_back(every_value);
+      append_values(&top, width, count, bytes);
     }
   }
   return bytes;

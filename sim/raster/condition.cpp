@@ -27,21 +27,21 @@ double equal(double a, double b) { return a == b ? 1 : -std::abs(above(a, b)); }
 double unequal(double a, double b) { return std::isunordered(a, b) ? -1 : -equal(a, b); }
 
 // Grades are not quantities, so a first run checks that the two are never mixed. In that run a
-// comparison gives `truth`, and everything else a finite number.
-constexpr double truth = std::numeric_limits<double>::infinity();
+// comparison gives `compared`, and everything else a finite number.
+constexpr double compared = std::numeric_limits<double>::infinity();
 
 double check_arithmetic(double a, double b) {
-  if (a == truth || b == truth) {
+  if (a == compared || b == compared) {
     throw InputError("a comparison is used as a number; join comparisons with `and` or `or`");
   }
   return 0;
 }
-double check_comparison(double a, double b) { return check_arithmetic(a, b) + truth; }
+double check_comparison(double a, double b) { return check_arithmetic(a, b) + compared; }
 double check_logic(double a, double b) {
-  if (a != truth || b != truth) {
+  if (a != compared || b != compared) {
     throw InputError("`and`, `or` and `not` apply to comparisons, not to numbers");
   }
-  return truth;
+  return compared;
 }
 
 enum Precedence { disjunction = 1, conjunction, negation, comparison, sum, product, sign, power };
@@ -156,7 +156,7 @@ Condition::Condition(std::string_view text, std::span<const std::string> channel
     if (program_->parser.GetNumResults() != 1) {
       throw InputError("a comma is out of place; write decimals with a point, as in 0.05");
     }
-    if (kind != truth) throw InputError("it compares nothing; use >, <, >=, <=, == or !=");
+    if (kind != compared) throw InputError("it compares nothing; use >, <, >=, <=, == or !=");
     program_->compile(false);
   } catch (const mu::ParserError& error) {
     throw InputError(fmt::format("in \"{}\", {}", text, explain(error)));
