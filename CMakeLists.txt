@@ -20,6 +20,10 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# CMake would otherwise pad the search path with empty entries, which mean the working folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH $ORIGIN)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 # Inside a project that has chosen no build type, Sortie alone is optimised.
 add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
 

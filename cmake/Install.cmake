@@ -3,13 +3,12 @@
 set(library_folder lib/sortie)
 set(package_folder lib/cmake/sortie)
 
-set_target_properties(sortie_cli PROPERTIES INSTALL_RPATH $ORIGIN/../${library_folder})
+set_property(TARGET sortie_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/../${library_folder})
 install(TARGETS sortie_interface sortie_library sortie_cli EXPORT sortie-targets
         RUNTIME DESTINATION bin LIBRARY DESTINATION ${library_folder}
         INCLUDES DESTINATION include/sortie)
 install(TARGETS sortie-gdal DESTINATION ${library_folder})
 if(TARGET sortie-worker)
-  set_target_properties(sortie-worker PROPERTIES INSTALL_RPATH $ORIGIN)
   install(TARGETS sortie-worker DESTINATION ${library_folder})
 endif()
 install(DIRECTORY scenarios/benchmarks scenarios/examples scenarios/paper DESTINATION ${library_folder}/scenarios)

@@ -26,6 +26,7 @@ target_link_options(cluster_disk PRIVATE -fno-sanitize=all)
 
 # The plug-ins that tests/cli loads, in build/plug_ins.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plug_ins)
+set(CMAKE_INSTALL_RPATH $ORIGIN/..)
 sortie_add_plugin(foraging plug_ins/foraging.cpp)
 sortie_add_plugin(edited plug_ins/foraging.cpp)
 sortie_add_plugin(stripes plug_ins/stripes.cpp)

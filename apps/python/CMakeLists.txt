@@ -2,8 +2,10 @@
 # python/sortie of the build tree; scikit-build-core makes a wheel of it.
 if(SKBUILD)
   set(need REQUIRED)
+  set(library_path $ORIGIN/lib/sortie)
 else()
   set(need QUIET)
+  set(library_path $ORIGIN/../..)
 endif()
 find_package(Python 3.11 ${need} COMPONENTS Interpreter Development.Module)
 if(Python_FOUND)
@@ -20,7 +22,7 @@ pybind11_add_module(sortie_python NO_EXTRAS ${sources})
 sortie_warnings(sortie_python)
 target_link_libraries(sortie_python PRIVATE sortie_commands)
 set_target_properties(sortie_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package}
-                      INSTALL_RPATH $ORIGIN/lib/sortie UNITY_BUILD ${SORTIE_UNITY_BUILD})
+                      INSTALL_RPATH ${library_path} UNITY_BUILD ${SORTIE_UNITY_BUILD})
 # A RUNPATH, unlike an RPATH, would hide conda's own libstdc++, which its other packages need.
 target_link_options(sortie_python PRIVATE LINKER:--disable-new-dtags)
 # The bindings are no hot path, and pybind11 is slow to optimise.

@@ -11,6 +11,7 @@
 #include "environments/transect/patchy_options.hpp"
 #include "environments/weighted_choice.hpp"
 #include "sim/config/errors.hpp"
+#include "sim/system/prefetch.hpp"
 #include "sim/transect/environment.hpp"
 
 namespace sortie {
@@ -101,10 +102,7 @@ class PatchyTransect final : public Transect {
       opening.trial = stretch.trial;
       std::ranges::copy(draw_sites({stretch.trial, 0, 0, opening_length}), opening.sites.begin());
     }
-    if (trial + 1 < openings_.size()) {
-      const auto* next = reinterpret_cast<const char*>(&openings_[trial + 1]);
-      for (const int offset : {0, 64, 128}) __builtin_prefetch(next + offset);
-    }
+    if (trial + 1 < openings_.size()) prefetch_bytes(&openings_[trial + 1], 192);
     return std::span(opening.sites).subspan(stretch.first);
   }
 

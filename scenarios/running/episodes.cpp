@@ -4,6 +4,7 @@
 
 #include "scenarios/loading/one_mission.hpp"
 #include "sim/config/errors.hpp"
+#include "sim/system/prefetch.hpp"
 
 namespace sortie {
 namespace {
@@ -142,17 +143,13 @@ void Episodes::step() {
 }
 
 void Episodes::prefetch_after(std::size_t index) const {
-  const auto prefetch = [](const void* object, int bytes) {
-    for (int offset = 0; offset < bytes; offset += 64)
-      __builtin_prefetch(static_cast<const char*>(object) + offset);
-  };
   // Each stage reads only what the one before has loaded.
   if (index + 6 >= options_.count) return;
-  prefetch(episodes_[index + 6].get(), sizeof(Episode));
+  prefetch_bytes(episodes_[index + 6].get(), sizeof(Episode));
   const Episode& soon = *episodes_[index + 4];
   soon.mission->prefetch();
-  prefetch(soon.seat, sizeof(Seat));
-  prefetch(soon.simulator.get(), 192);
+  prefetch_bytes(soon.seat, sizeof(Seat));
+  prefetch_bytes(soon.simulator.get(), 192);
   episodes_[index + 2]->simulator->prefetch();
 }
 

@@ -1,5 +1,7 @@
 #include "scenarios/running/mission_thread.hpp"
 
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "sim/config/errors.hpp"
@@ -17,14 +19,10 @@ std::string name_mission(const Catalog& catalog, std::size_t point, const Batch&
 }
 
 /// A plug-in's world may give any number of values.
-void check_shape(const std::vector<TableLayout>& tables, const MissionRows& rows) {
-  for (std::size_t i = 0; i < tables.size(); ++i) {
-    const std::size_t width = tables[i].columns.size();
-    if (i == 0 ? rows[i].size() == width : rows[i].empty() || rows[i].size() % width == 0) continue;
-    throw std::runtime_error(fmt::format("the world gave {} for the {} of `{}`",
-                                         counted(rows[i].size(), "value"), counted(width, "column"),
-                                         tables[i].name));
-  }
+[[noreturn]] void refuse_shape(const TableLayout& table, std::size_t values) {
+  throw std::runtime_error(fmt::format("the world gave {} for the {} of `{}`",
+                                       counted(values, "value"),
+                                       counted(table.columns.size(), "column"), table.name));
 }
 
 }  // namespace
@@ -101,16 +99,24 @@ void MissionThread::run_mission(const Job& job, std::size_t policy, Batch& batch
     simulator_->run(mission, rows_);
   }
 
-  check_shape(study_.catalog().tables, rows_);
-  for (std::size_t table = 0; table < rows_.size(); ++table) {
-    const auto width = std::ssize(study_.catalog().tables[table].columns);
-    std::vector<double>& held = batch.rows[table];
-    for (auto row = rows_[table].begin(); row != rows_[table].end(); row += width) {
-      held.insert(held.end(), row, row + width);
-      if (table > 0) held.push_back(mission.trial);
-    }
-    values_held_ += rows_[table].size();
+  const std::vector<TableLayout>& tables = study_.catalog().tables;
+  if (rows_[0].size() != tables[0].columns.size()) refuse_shape(tables[0], rows_[0].size());
+  std::size_t listed = 0;
+  for (std::size_t table = 1; table < rows_.size(); ++table) {
+    const std::size_t values = rows_[table].size();
+    if (values > 0 && values % tables[table].columns.size() != 0)
+      refuse_shape(tables[table], values);
+    listed += values;
   }
+
+  batch.rows[0].append_range(rows_[0]);
+  for (std::size_t table = 1; listed > 0 && table < rows_.size(); ++table) {
+    for (const auto row : rows_[table] | std::views::chunk(tables[table].columns.size())) {
+      batch.rows[table].append_range(row);
+      batch.rows[table].push_back(mission.trial);
+    }
+  }
+  values_held_ += rows_[0].size() + listed;
   ++batch.trials.end;
 } catch (const Interrupted&) {
   throw;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/system/prefetch.hpp"
+
 namespace sortie {
 
 SteppedMission::SteppedMission(std::function<void(SteppedMission&)> mission)
@@ -35,8 +37,7 @@ SteppedMission::~SteppedMission() {
 void SteppedMission::prefetch() const {
   group_.prefetch();
   __builtin_prefetch(fiber_.get());
-  for (int offset = -192; frame_ != nullptr && offset < 576; offset += 64)
-    __builtin_prefetch(frame_ + offset);
+  if (frame_ != nullptr) prefetch_bytes(frame_ - 192, 768);
 }
 
 [[gnu::flatten]] void SteppedMission::suspend() {

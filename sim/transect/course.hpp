@@ -99,7 +99,7 @@ class TransectCourse {
     // Braces would also zero the padding, with overlapping stores that stall the next load.
     Outcome outcome;
     outcome.class_id = class_id_;
-    outcome.success = site_.success != 0;
+    outcome.success = (site_.success & 1U) != 0;
     return outcome;
   }
 

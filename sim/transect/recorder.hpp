@@ -10,6 +10,7 @@
 
 #include "sim/kernel/checkpoints.hpp"
 #include "sim/kernel/trace.hpp"
+#include "sim/system/prefetch.hpp"
 #include "sim/transect/environment.hpp"
 #include "sim/transect/record.hpp"
 
@@ -61,8 +62,7 @@ class TransectRecorder {
 
   /// Starts to load what the next few sites will need.
   void prefetch() const {
-    const auto* counts = reinterpret_cast<const char*>(classes_.data());
-    for (const int offset : {0, 64, 128}) __builtin_prefetch(counts + offset);
+    prefetch_bytes(classes_.data(), 192);
     __builtin_prefetch(next_site);
   }
   const Site* next_site = nullptr;  ///< Only for that.

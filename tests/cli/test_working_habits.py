@@ -117,3 +117,8 @@ def test_a_swept_time_is_pinned_in_any_unit(sortie):
 
 def test_a_key_without_its_table_is_pointed_there(sortie):
     assert "`mission.sample_cost`" in sortie.refusal(STUDY + "[sweep]\nsample_cost = [1, 2]\n")
+
+
+def test_no_library_is_loaded_from_the_working_folder(sortie):
+    sortie.write("libstdc++.so.6", "Somebody else's file.")
+    assert sortie("--version").stdout

@@ -52,7 +52,7 @@ class ClassBeliefs {
   }
 
   /// Σ N_j
-  double encounters() const { return static_cast<double>(encounters_); }
+  double encounters() const { return encounters_; }
   /// Σ N_j R_j
   double weighted_reward() const { return rewards_met_ + rewards_revised_; }
 
@@ -79,12 +79,13 @@ class ClassBeliefs {
   /// Every class is new again.
   void forget_all() {
     beliefs_.clear();
+    classes_ = 0;
     forget_encounters();
   }
 
  private:
   Belief& at(std::size_t class_id) {
-    while (class_id >= beliefs_.size()) [[unlikely]] {
+    for (; class_id >= classes_; ++classes_) [[unlikely]] {
       beliefs_.emplace_back().reward = options_.rewards.reward(0, 0);
     }
     return beliefs_[class_id];
@@ -92,7 +93,8 @@ class ClassBeliefs {
 
   const BeliefOptions& options_;
   std::vector<Belief> beliefs_;
-  std::int64_t encounters_ = 0;
+  std::size_t classes_ = 0;  ///< The size of that, which is quicker to read here.
+  double encounters_ = 0;
   // Σ N_j R_j in two parts, so that `meet` and `learn` need not wait for each other's sums.
   double rewards_met_ = 0;
   double rewards_revised_ = 0;

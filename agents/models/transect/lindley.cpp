@@ -20,17 +20,19 @@ double f(double x) {
 double lindley_reward(double a, double b) { return (f(a) + f(b) - f(a + b)) * (1 / (a + b)); }
 
 LindleyTable::LindleyTable(double prior) : prior_(prior) {
-  static const std::shared_ptr<const Row[]> uniform_prior = tabulate(1);
-  rows_ = prior == 1 ? uniform_prior : tabulate(prior);
+  static const std::shared_ptr<const Tables> uniform_prior = tabulate(1);
+  tables_ = prior == 1 ? uniform_prior : tabulate(prior);
 }
 
-std::shared_ptr<const LindleyTable::Row[]> LindleyTable::tabulate(double prior) {
-  auto rows = std::make_unique<Row[]>(size);
+std::shared_ptr<const LindleyTable::Tables> LindleyTable::tabulate(double prior) {
+  auto tables = std::make_shared<Tables>();
   for (std::int64_t count = 0; count < size; ++count) {
     const double m = 2 * prior + static_cast<double>(count);
-    rows[count] = {f(prior + static_cast<double>(count)), f(m), 1 / m};
+    tables->f_of_count[count] = f(prior + static_cast<double>(count));
+    tables->f_of_m[count] = f(m);
+    tables->inverse_m[count] = 1 / m;
   }
-  return rows;
+  return tables;
 }
 
 }  // namespace sortie

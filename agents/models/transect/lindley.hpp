@@ -7,6 +7,7 @@
 // digits for large counts, and gives mirrored beliefs exactly the same reward.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 
@@ -25,24 +26,24 @@ class LindleyTable {
       return lindley_reward(prior_ + static_cast<double>(successes),
                             prior_ + static_cast<double>(failures));
     }
-    const Row* rows = rows_.get();
-    return (rows[successes].f_of_count + rows[failures].f_of_count - rows[samples].f_of_m) *
-           rows[samples].inverse_m;
+    const Tables& t = *tables_;
+    return (t.f_of_count[successes] + t.f_of_count[failures] - t.f_of_m[samples]) *
+           t.inverse_m[samples];
   }
 
  private:
   static constexpr std::int64_t size = 2048;
 
-  struct Row {
-    double f_of_count;
-    double f_of_m;
-    double inverse_m;
+  struct Tables {
+    std::array<double, size> f_of_count;
+    std::array<double, size> f_of_m;
+    std::array<double, size> inverse_m;
   };
 
-  static std::shared_ptr<const Row[]> tabulate(double prior);
+  static std::shared_ptr<const Tables> tabulate(double prior);
 
   double prior_;
-  std::shared_ptr<const Row[]> rows_;
+  std::shared_ptr<const Tables> tables_;
 };
 
 }  // namespace sortie

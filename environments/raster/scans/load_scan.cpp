@@ -190,8 +190,7 @@ void clean(LoadedScan& scan, const ScanRequest& request) {
 LoadedScan load_scan(const ScanRequest& request) {
   const ScanChoices& asked = request.choices;
   LoadedScan scan = read_scan(request);
-  if ((!asked.windows.empty() || asked.all_bins) &&
-      !scan.description.starts_with(raw_spectra_description)) {
+  if ((!asked.windows.empty() || asked.all_bins) && !scan.is_from_spectra) {
     request.fail(fmt::format(
         "is {}, but `element_windows` and `all_bins` are for the raw spectra of an RFS product",
         scan.description));

@@ -171,7 +171,8 @@ void read_set(Stack& stack, std::span<const ElementWindow> windows, LoadedScan& 
 }  // namespace
 
 LoadedScan read_raw_spectra(DelimitedText text, const ScanRequest& request) {
-  LoadedScan scan{raw_spectra_description};
+  LoadedScan scan{.description = "PIXL raw spectra (RFS), detectors summed",
+                  .is_from_spectra = true};
   const std::vector<ElementWindow> windows = choose_windows(request, scan);
   Stack stack(std::move(text));
   read_set(stack, windows, scan);

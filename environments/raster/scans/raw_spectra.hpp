@@ -7,8 +7,6 @@
 
 namespace sortie {
 
-constexpr const char* raw_spectra_description = "PIXL raw spectra (RFS), detectors summed";
-
 /// `text` is at the first header. The detectors are summed, and positions come in millimetres.
 LoadedScan read_raw_spectra(DelimitedText text, const ScanRequest& request);
 

@@ -40,6 +40,7 @@ struct LoadedScan {
   bool is_settled = false;     ///< It has no negative counts left.
   std::string unit_sign = {};  ///< What says that its values are no counts, if anything does.
   std::vector<std::string> notes = {};
+  bool is_from_spectra = false;  ///< Its channels are windows or bins of raw spectra.
 
   /// Notes "left out 3 points: <reason>", unless `count` is 0.
   void leave_out(std::size_t count, std::string_view noun, std::string_view reason);
