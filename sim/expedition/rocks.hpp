@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "sim/position.hpp"
-#include "sim/time.hpp"
 
 namespace sortie {
 

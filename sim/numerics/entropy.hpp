@@ -21,18 +21,13 @@ class RunningEntropy {
 
   void add(Spectrum spectrum);
 
-  std::size_t count() const { return count_; }
-  Spectrum mean() const { return mean_; }
-  /// Σ (x − mean)² by channel.
-  Spectrum squares() const { return squares_; }
-
   /// In nats.
   double entropy() const;
 
  private:
   std::size_t count_ = 0;
   std::vector<double> mean_;
-  std::vector<double> squares_;
+  std::vector<double> squares_;  ///< Σ (x − mean)²
 };
 
 /// In nats.

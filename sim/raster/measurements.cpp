@@ -44,13 +44,10 @@ double misfit(Spectrum reading, Spectrum truth) {
 }
 
 Measurements::Measurements(std::shared_ptr<const Raster> raster, const ScanOptions& options,
-                           Trial trial, Purpose purpose)
-    : raster_(std::move(raster)),
-      long_dwell_(options.long_dwell),
-      trial_(trial),
-      purpose_(purpose) {
+                           Trial trial)
+    : raster_(std::move(raster)), long_dwell_(options.long_dwell), trial_(trial) {
   const Spectra truth = raster_->spectra();
-  RandomStream random(trial, purpose.of("quick scan"));
+  RandomStream random(trial, Purpose("raster").of("quick scan"));
   quick_scan_.reserve(truth.values.size());
   quick_misfits_.reserve(truth.size());
   for (std::size_t point = 0, points = truth.size(); point < points; ++point) {
@@ -64,7 +61,7 @@ Measurements::Measurements(std::shared_ptr<const Raster> raster, const ScanOptio
 void Measurements::read(std::size_t point, std::vector<double>& readings) const {
   const Spectrum truth = raster_->spectra()[point];
   if (raster_->file_dwell) {
-    RandomStream random(trial_, purpose_.of("long dwell"), point);
+    RandomStream random(trial_, Purpose("raster").of("long dwell"), point);
     count_photons(truth, *raster_->file_dwell, long_dwell_, random, readings);
   } else {
     readings.insert(readings.end(), truth.begin(), truth.end());

@@ -22,9 +22,8 @@ double misfit(Spectrum reading, Spectrum truth);
 
 class Measurements {
  public:
-  /// Draws the quick scan. Scans within one trial need a `purpose` each to be independent.
-  Measurements(std::shared_ptr<const Raster> raster, const ScanOptions& options, Trial trial,
-               Purpose purpose = Purpose("raster"));
+  /// Draws the quick scan.
+  Measurements(std::shared_ptr<const Raster> raster, const ScanOptions& options, Trial trial);
 
   const Raster& raster() const { return *raster_; }
   Trial trial() const { return trial_; }
@@ -39,7 +38,6 @@ class Measurements {
   std::shared_ptr<const Raster> raster_;
   Ticks long_dwell_;
   Trial trial_;
-  Purpose purpose_;
   std::vector<double> quick_scan_;
   std::vector<double> quick_misfits_;
 };

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/raster/raster.hpp"
+#include "sim/position.hpp"
 
 namespace sortie {
 

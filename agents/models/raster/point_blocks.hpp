@@ -25,7 +25,6 @@ class PointBlocks {
     for (std::size_t point = 0; point < points_; ++point) set(point, spectra[point]);
   }
 
-  std::size_t channels() const { return channels_; }
   std::size_t points() const { return points_; }
   std::size_t blocks() const { return (points_ + floats_per_batch - 1) / floats_per_batch; }
 

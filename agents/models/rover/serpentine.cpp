@@ -160,14 +160,10 @@ class SerpentineSearch {
 
 }  // namespace
 
-Tour best_serpentine(const Trip& trip, const GapCost& gaps) {
-  return SerpentineSearch(trip, gaps).run();
-}
-
 Tour fitted_serpentine(Trip& trip, const GapCost& gaps, const RoverBriefing& briefing,
                        Position start) {
-  Tour tour = best_serpentine(trip, gaps);
-  if (trip.correct(tour, briefing, start)) tour = best_serpentine(trip, gaps);
+  Tour tour = SerpentineSearch(trip, gaps).run();
+  if (trip.correct(tour, briefing, start)) tour = SerpentineSearch(trip, gaps).run();
   trip.cut_to_fit(tour, briefing, start);
   return tour;
 }

@@ -7,10 +7,8 @@
 namespace sortie {
 
 /// It tries lines along either side, in several numbers and lengths and with stops in several
-/// patterns. Each stop is moved off closed ground, or off slow ground too. It may be empty.
-Tour best_serpentine(const Trip& trip, const GapCost& gaps);
-
-/// The same, and it fits at the true driving times from `start`, which also correct the trip.
+/// patterns. Each stop is moved off closed ground, or off slow ground too. The tour may be empty.
+/// It fits at the true driving times from `start`, which also correct the trip.
 Tour fitted_serpentine(Trip& trip, const GapCost& gaps, const RoverBriefing& briefing,
                        Position start);
 
