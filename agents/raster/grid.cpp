@@ -19,14 +19,11 @@ std::size_t evenly_spaced(std::size_t k, std::size_t points, std::size_t samples
 
 /// The centres of the cells of a near-square grid over the bounding box, by increasing y.
 std::vector<Position> cell_centres(std::span<const Position> positions, std::size_t samples) {
-  Position low = positions.front();
-  Position high = low;
-  for (const Position& at : positions) {
-    low = {std::min(low.x, at.x), std::min(low.y, at.y)};
-    high = {std::max(high.x, at.x), std::max(high.y, at.y)};
-  }
-  const double width = high.x - low.x;
-  const double height = high.y - low.y;
+  Rectangle bounds = Rectangle::empty();
+  for (const Position at : positions) bounds.take_in(at);
+  const Position low = bounds.low;
+  const double width = bounds.width();
+  const double height = bounds.height();
   const auto count = static_cast<double>(samples);
   // A line has no second side to divide.
   const double many = std::min(width, height) > 0 ? std::ceil(std::sqrt(count)) : count;
@@ -61,9 +58,7 @@ class PoolGrid final : public PoolPolicy {
     if (positions_.empty()) return {unsampled_.first_from(evenly_spaced(cell, points_, samples_))};
     BestPoint nearest(unsampled_);
     for (std::size_t point = 0; point < points_; ++point) {
-      const double dx = positions_[point].x - centres_[cell].x;
-      const double dy = positions_[point].y - centres_[cell].y;
-      nearest.offer(point, -(dx * dx + dy * dy));
+      nearest.offer(point, -squared_distance(positions_[point], centres_[cell]));
     }
     return {nearest.choice().point};
   }

@@ -105,8 +105,7 @@ class SimGridEngine final : public Engine {
       sleep_in_simgrid(moment);
       return move_to(moment);
     }
-    turns_.emplace(moment, running_);
-    block();
+    block_until(moment);
   }
 
   void block() override {
