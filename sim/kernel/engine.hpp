@@ -27,8 +27,9 @@ class Engine : public Clock {
   /// The link must last until `run` has returned.
   virtual std::unique_ptr<Link> make_link(const LinkPlan& plan) = 0;
 
-  /// Starts the actors at time 0. Returns when all have, and the links have sent what they can.
-  /// If one throws, the others are unwound and its exception is rethrown. A deadlock throws too.
+  /// Starts the actors at time 0. Returns when all have ended, and the links have sent what they
+  /// can. If one throws, the others are unwound and its exception is rethrown. A deadlock throws
+  /// too.
   virtual void run(std::span<const Actor> actors) = 0;
   void run_alone(const Actor& actor) { run({&actor, 1}); }
 

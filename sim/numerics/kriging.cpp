@@ -127,8 +127,8 @@ std::vector<double> variances_left(std::span<const Position> places,
   return variances;
 }
 
-/// With S = K⁻¹k, the variance is Σw − Σ wSk. A correlation (1 + a)e⁻ᵃ has the gradient −3e⁻ᵃ d /
-/// l² in the offset d between its places.
+/// With S = K⁻¹k, the variance is Σw − Σ wSk. A correlation (1 + a)e⁻ᵃ has the gradient
+/// −3e⁻ᵃ d / l² in the offset d between its places.
 VarianceSlopes variance_slopes(std::span<const Position> places, std::span<const Position> probes,
                                std::span<const double> weights, double length, double nugget) {
   const auto count = std::ssize(places);

@@ -20,9 +20,9 @@ inline FloatBatch entropy_gain(const Standardiser& others, PointBlock block) {
   return sum.value() / 2;
 }
 
-/// With n samples of mean m and variance v, adding x makes the sample variance v + (x − m)²/(n +
-/// 1). So H(X ∪ x) = ½ Σ ln 2πe(v + floor) + ½ Σ ln(1 + z²), with z² = (x − m)² / (n + 1)(v +
-/// floor).
+/// With n samples of mean m and variance v, adding x makes the sample variance
+/// v + (x − m)²/(n + 1). So H(X ∪ x) = ½ Σ ln 2πe(v + floor) + ½ Σ ln(1 + z²), with
+/// z² = (x − m)² / (n + 1)(v + floor).
 class EntropyReward {
  public:
   EntropyReward(const Moments& samples, double variance_floor) {

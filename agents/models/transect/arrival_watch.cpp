@@ -71,8 +71,8 @@ double ArrivalWatch::evidence() const {
     chance_repeats += std::pow(count.earlier, 2) / earlier + std::pow(count.recent, 2) / recent;
   }
   if (classes < 2) return 0;
-  // If a site repeats the last class with probability r beyond chance, counts vary (1 + r) / (1 −
-  // r) times as much as independent ones.
+  // If a site repeats the last class with probability r beyond chance, counts vary
+  // (1 + r) / (1 − r) times as much as independent ones.
   const double r = std::max(0.0, static_cast<double>(repeats_) - chance_repeats) /
                    std::max(1.0, total - chance_repeats);
   return normal_score(g * (1 - r) / (1 + r), classes - 1);
