@@ -17,6 +17,6 @@ struct WrittenReport {
 
 /// Needs only the store. Without a working gnuplot, it writes the page and the figures' data.
 /// It opens with the answer to `question`, and all of it keeps to that question's `where`.
-WrittenReport write_report(const std::filesystem::path& folder, ComparisonRequest question = {});
+WrittenReport write_report(const std::filesystem::path& folder, ComparisonRequest question);
 
 }  // namespace sortie

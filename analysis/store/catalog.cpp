@@ -90,11 +90,6 @@ std::uint32_t Catalog::trials() const {
 
 std::string Catalog::title() const { return to_label(scenario_["title"]); }
 
-std::string Catalog::baseline() const {
-  const std::string chosen = to_label(scenario_["analysis"]["baseline"]);
-  return std::ranges::contains(policies_, chosen) ? chosen : policies_.front();
-}
-
 Column Catalog::swept_key(std::size_t axis) const {
   const std::string& name = grid_.axes()[axis].name;
   const auto found = std::ranges::find(swept_keys, name, &Column::name);

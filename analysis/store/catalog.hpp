@@ -34,7 +34,6 @@ class Catalog {
   const std::vector<std::string>& policies() const { return policies_; }
   std::uint32_t trials() const;
   std::string title() const;
-  std::string baseline() const;  ///< Among the policies.
   std::size_t missions() const { return grid_.points() * policies_.size() * trials(); }
 
   /// Both throw an InputError that lists the names allowed.

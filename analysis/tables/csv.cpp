@@ -17,8 +17,7 @@ bool is_negative_number(std::string_view text) {
   return error == std::errc() && end == text.end() && std::isfinite(number);
 }
 
-}  // namespace
-
+/// Quoted where needed. Text that a spreadsheet would run as a formula gets a leading apostrophe.
 std::string csv_text(std::string_view text) {
   const std::size_t first = text.find_first_not_of(' ');
   const bool is_formula = first != std::string_view::npos &&
@@ -36,6 +35,8 @@ std::string csv_text(std::string_view text) {
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
   return '"' + cell + '"';
 }
+
+}  // namespace
 
 void RowSink::value(const Value& value) {
   if (value.is<double>()) return number(value.number());

@@ -9,9 +9,6 @@
 
 namespace sortie {
 
-/// Quoted where needed. Text that a spreadsheet would run as a formula gets a leading apostrophe.
-std::string csv_text(std::string_view text);
-
 /// Takes rows cell by cell. Front ends implement it for their own kind of table.
 class RowSink {
  public:

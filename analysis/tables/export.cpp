@@ -118,13 +118,13 @@ void export_point_comparisons(const Store& store, RowSink& out) {
   });
 }
 
-}  // namespace
-
 std::vector<std::string> exportable_tables(const Catalog& catalog) {
   std::vector names(std::from_range, std::views::transform(catalog.tables, &TableLayout::name));
   names.insert(names.end(), {"summary", "comparisons"});
   return names;
 }
+
+}  // namespace
 
 void export_table(const Store& store, const std::string& name, RowSink& out) {
   if (name == "summary") return export_summary(store, out);

@@ -3,7 +3,6 @@
 
 #include <span>
 #include <string>
-#include <vector>
 
 #include "analysis/statistics/comparison.hpp"
 #include "analysis/store/store.hpp"
@@ -11,10 +10,8 @@
 
 namespace sortie {
 
-/// The stored tables, then "summary" and "comparisons". Only the last leaves out what the scenario
-/// no longer asks for.
-std::vector<std::string> exportable_tables(const Catalog& catalog);
-
+/// A stored table, "summary" or "comparisons". Only the last leaves out what the scenario no longer
+/// asks for.
 void export_table(const Store& store, const std::string& name, RowSink& out);
 
 /// One row for each level of each comparison, pooled over its conditions.

@@ -54,8 +54,6 @@ double letter_width(Letter letter) {
 
 }  // namespace
 
-std::string printable(std::string_view text) { return encoded(printable_letters(text)); }
-
 double text_width(std::string_view text) {
   double width = 0;
   for (const Letter letter : printable_letters(text)) width += letter_width(letter);
@@ -63,8 +61,8 @@ double text_width(std::string_view text) {
 }
 
 std::string fitted(std::string_view text, double width) {
-  if (text_width(text) <= width) return printable(text);
   const std::vector<Letter> letters = printable_letters(text);
+  if (text_width(text) <= width) return encoded(letters);
   std::size_t head = 0;
   std::size_t tail = 0;
   for (double used = 12; head + tail < letters.size(); ++(head <= tail ? head : tail)) {

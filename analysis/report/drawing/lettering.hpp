@@ -7,13 +7,11 @@
 
 namespace sortie {
 
-/// Valid UTF-8 that XML accepts. Line breaks and other control characters become spaces.
-std::string printable(std::string_view text);
-
 /// In pixels, for a wide 12-pixel sans-serif face.
 double text_width(std::string_view text);
 
-/// Printable, and with "…" for its middle if it is wider than `width`.
+/// Printable, and with "…" for its middle if it is wider than `width`. Printable text is valid
+/// UTF-8 that XML accepts, with spaces for line breaks and other control characters.
 std::string fitted(std::string_view text, double width);
 
 /// The letters that this machine can draw. For any other, gnuplot's PDF terminal paints a blot over

@@ -23,7 +23,7 @@ class MapFrame {
   Layer picture(const std::function<Colour(std::size_t column, std::size_t row)>& colour) const;
   void add_scale_bar(Panel& panel, const Figure& figure) const;
   /// With 0 for `per_row`, as many as suit the map's shape.
-  void arrange(Figure& figure, std::size_t per_row = 0) const;
+  void arrange(Figure& figure, std::size_t per_row) const;
 
  private:
   const Value& map_;

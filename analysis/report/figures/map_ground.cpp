@@ -16,7 +16,6 @@ constexpr Colour finish_colour = 0x00a050;
 constexpr Style rock_style{0x6f6f6f, Symbol::circle, 0.6};
 
 Colour class_colour(double label) {
-  if (!(label >= 0)) return white;
   const auto index = static_cast<std::size_t>(label);
   return index < class_colours.size() ? class_colours.at(index) : pale_grey;
 }

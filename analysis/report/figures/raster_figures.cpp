@@ -9,7 +9,6 @@
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/figures.hpp"
 #include "analysis/report/figures/scan_picture.hpp"
-#include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
 
 namespace sortie {

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "analysis/report/drawing/figure.hpp"
 #include "analysis/store/catalog.hpp"
 
 namespace sortie {

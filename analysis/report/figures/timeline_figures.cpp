@@ -8,7 +8,6 @@
 
 #include "analysis/report/figures/elements.hpp"
 #include "analysis/report/figures/map_figures.hpp"
-#include "sim/config/value_text.hpp"
 #include "sim/expedition/timeline.hpp"
 #include "sim/time.hpp"
 

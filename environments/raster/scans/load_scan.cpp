@@ -9,7 +9,6 @@
 #include "environments/raster/scans/grid_scan.hpp"
 #include "environments/raster/scans/image_folder.hpp"
 #include "environments/raster/scans/pixl.hpp"
-#include "environments/raster/scans/raw_spectra.hpp"
 #include "sim/config/errors.hpp"
 
 namespace sortie {

@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "environments/formats/cell_text.hpp"
+#include "environments/formats/placeholders.hpp"
 #include "sim/config/errors.hpp"
 
 namespace sortie {
