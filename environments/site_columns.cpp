@@ -54,7 +54,8 @@ SiteRows::SiteRows(Table& table, const SiteOptions& options, const Section& sect
 }
 
 bool SiteRows::is_missing(double number) {
-  if (number == -1 && !has_negatives_) {
+  if (!marks_missing(number, has_negatives_.value_or(false))) return std::isnan(number);
+  if (!has_negatives_.has_value()) {
     has_negatives_ = false;
     while (!*has_negatives_ && from_start_.next()) {
       has_negatives_ = std::ranges::any_of(used_, [&](std::size_t column) {
@@ -62,7 +63,7 @@ bool SiteRows::is_missing(double number) {
       });
     }
   }
-  return std::isnan(number) || (number == -1 && !*has_negatives_);
+  return !*has_negatives_;
 }
 
 /// "Na" is sodium.

@@ -20,12 +20,9 @@ std::string ends(double low, double high) { return fmt::format("{:.7g} to {:.7g}
 
 std::string extent(const Raster& raster) {
   if (raster.positions.empty()) return "no positions";
-  Position low = raster.positions[0];
-  Position high = low;
-  for (const Position& position : raster.positions) {
-    low = {std::min(low.x, position.x), std::min(low.y, position.y)};
-    high = {std::max(high.x, position.x), std::max(high.y, position.y)};
-  }
+  Rectangle bounds = Rectangle::empty();
+  for (const Position& position : raster.positions) bounds.take_in(position);
+  const auto [low, high] = bounds;
   return fmt::format("x from {}, y from {}{}", ends(low.x, high.x), ends(low.y, high.y),
                      raster.position_unit.empty() ? "" : " (" + raster.position_unit + ")");
 }

@@ -51,7 +51,10 @@ void read_rows(Table& table, SiteRows& rows, std::size_t x, std::size_t y, Class
 /// With −1 missing, as in a table.
 std::vector<double> values_of(GridFile& grid, std::size_t band) {
   std::vector<double> values = grid.read_band(band);
-  if (std::ranges::none_of(values, is_truly_negative)) std::ranges::replace(values, -1, NAN);
+  const bool has_negatives = std::ranges::any_of(values, is_truly_negative);
+  for (double& value : values) {
+    if (marks_missing(value, has_negatives)) value = NAN;
+  }
   return values;
 }
 

@@ -39,12 +39,6 @@ std::string string_literal(std::string_view bytes) {
 
 std::string rgb(Colour colour) { return fmt::format("rgb '#{:08x}'", colour); }
 
-double widest_tick(const Scale& scale) {
-  double width = 0;
-  for (const Tick& tick : scale.ticks) width = std::max(width, text_width(tick.text));
-  return width;
-}
-
 std::string plot_clause(const Layer& layer) {
   const Style& style = layer.style;
   const std::string colour = rgb(style.colour);

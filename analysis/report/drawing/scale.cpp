@@ -67,12 +67,6 @@ void choose_ends(Scale& scale, const Figure& figure, double Spot::* first, doubl
   if (std::isnan(scale.high) || scale.high <= scale.low) scale.high = restored(high + margin);
 }
 
-double widest(const std::vector<Tick>& ticks) {
-  double width = 0;
-  for (const Tick& tick : ticks) width = std::max(width, text_width(tick.text));
-  return width;
-}
-
 void complete_ticks(Scale& scale, double count) {
   for (Tick& tick : scale.ticks) tick.text = fitted(tick.text, widest_name);
   if (!scale.ticks.empty()) return;
@@ -111,8 +105,14 @@ std::vector<Tick> round_ticks(double low, double high, double count) {
   return ticks;
 }
 
+double widest_tick(const Scale& scale) {
+  double width = 0;
+  for (const Tick& tick : scale.ticks) width = std::max(width, text_width(tick.text));
+  return width;
+}
+
 bool needs_slant(const Scale& scale, double length) {
-  const double width = widest(scale.ticks);
+  const double width = widest_tick(scale);
   return !scale.has_grid && width > 48 &&
          (width + 6) * static_cast<double>(scale.ticks.size()) > length;
 }
@@ -122,7 +122,7 @@ Scale settled_x(const Figure& figure) {
   choose_ends(scale, figure, &Spot::x, &Spot::x2);
   complete_ticks(scale, std::max(3.0, figure.panel_width / 75));
   const bool is_slanted = !figure.x.ticks.empty() && needs_slant(scale, figure.panel_width);
-  thin_ticks(scale, figure.panel_width, is_slanted ? 1.3 * tick_height : widest(scale.ticks) + 10);
+  thin_ticks(scale, figure.panel_width, is_slanted ? 1.3 * tick_height : widest_tick(scale) + 10);
   return scale;
 }
 

@@ -9,6 +9,9 @@ namespace sortie {
 Scale settled_x(const Figure& figure);
 Scale settled_y(const Figure& figure);
 
+/// The width of its longest text, in pixels.
+double widest_tick(const Scale& scale);
+
 /// Whether the names along a horizontal axis are too long to stand side by side.
 bool needs_slant(const Scale& scale, double length);
 

@@ -74,7 +74,7 @@ void LoadedScan::settle_negatives() {
   has_negatives = has_negatives || std::ranges::any_of(raster.counts, is_truly_negative);
   std::size_t zeroed = 0;
   for (double& value : raster.counts) {
-    if (value == -1 && !has_negatives) value = NAN;
+    if (marks_missing(value, has_negatives)) value = NAN;
     zeroed += value < 0 ? 1 : 0;
     if (value <= 0) value = 0;
   }
