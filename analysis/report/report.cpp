@@ -30,8 +30,7 @@ std::string explain_failures(const std::vector<Drawing>& drawings, const Store& 
   if (first == drawings.end()) return "";
   return fmt::format(
       "{} not drawn ({}). Install gnuplot with its SVG and Cairo terminals (on Debian or Ubuntu, "
-      "the "
-      "package gnuplot-nox), then run: sortie report {}",
+      "the package gnuplot-nox), then run: sortie report {}",
       counted(std::ranges::count_if(drawings, has_failed), "figure was", "figures were"),
       first->failure, shell_word(std::filesystem::canonical(store.folder()).string()));
 }
@@ -66,8 +65,7 @@ WrittenReport write_report(const std::filesystem::path& folder, ComparisonReques
   if (warning.empty() && fonts.letters_replaced() > 0) {
     report.warnings.emplace_back(
         "The PDF figures have a stand-in for letters that no installed font has. Install a font "
-        "for "
-        "them, such as Noto, and run `sortie report` again.");
+        "for them, such as Noto, and run `sortie report` again.");
   }
   return report;
 }

@@ -36,7 +36,7 @@ class Catalog {
   std::string title() const;
   std::size_t missions() const { return grid_.points() * policies_.size() * trials(); }
 
-  /// Both throw an InputError that lists the names allowed.
+  /// The first two throw an InputError that lists the names allowed.
   std::size_t table_index(std::string_view name) const;
   std::size_t metric_index(std::string_view name) const;
   std::optional<std::size_t> find_metric(std::string_view name) const;

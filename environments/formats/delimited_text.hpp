@@ -15,7 +15,7 @@ namespace sortie {
 class DelimitedText {
  public:
   /// `decimal` is "." or "," to settle what "1.234" means, or empty to learn it from the file.
-  /// So it is with a `separator` of 0.
+  /// A `separator` of 0 is learnt from the file too.
   DelimitedText(std::string name, std::string bytes, std::string_view decimal = {},
                 char separator = 0);
 

@@ -12,8 +12,8 @@ struct GdalSource {
   Kind kind;
   const char* driver;
   const char* description;
-  std::filesystem::path path =
-      {};  ///< What to open, which may be the label beside the user's file.
+  /// What to open, which may be the label beside the user's file.
+  std::filesystem::path path = {};
 };
 
 /// The module's one function.

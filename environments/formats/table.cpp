@@ -22,8 +22,7 @@ using Names = std::vector<std::string>;
 bool is_units_row(std::span<const std::string_view> cells) {
   constexpr std::string_view units =
       " - % wt% wt.% mass% at% ppm ppb mg/kg cps c/s counts/s count counts cts km m cm mm um μm nm "
-      "px"
-      " pixel pixels s ms deg unit units 0/1 ";
+      "px pixel pixels s ms deg unit units 0/1 ";
   return std::ranges::all_of(cells, [&](std::string_view cell) {
     return cell.empty() || is_among(units, boost::erase_all_copy(folded(cell), " ")) ||
            cell.starts_with('(') || cell.starts_with('[');

@@ -19,10 +19,10 @@ std::string words_for(const Column& column);
 /// "KL divergence (nats)"
 std::string axis_label(const Column& column);
 
-/// "Lower is better. ", or nothing.
+/// " Lower is better.", or nothing.
 std::string direction_sentence(const Column& metric);
 
-/// " At the first sweep point: case = even.", or nothing if there is only one.
+/// " At the first sweep point only: case = even.", or nothing if there is only one.
 std::string first_point_sentence(const Catalog& catalog);
 
 /// A panel's title for one axis of a sweep point: "sample cost = 2 s".
@@ -76,11 +76,12 @@ Value setting_at(const Catalog& catalog, std::size_t point, std::string_view key
 /// The same for a time; `missing` if it has none.
 double seconds_at(const Catalog& catalog, std::size_t point, std::string_view key);
 
+using MeanOf = std::function<double(std::string_view metric)>;
+using TimeSpent = std::function<std::vector<double>(std::size_t point, const MeanOf&)>;
+
 /// Where the time went, at a few sweep points. `spent` is given the point and a policy's mean of
 /// each metric, by name, and returns the seconds for each of `uses`. What is left of
 /// mission.time_budget is drawn as unused.
-using MeanOf = std::function<double(std::string_view metric)>;
-using TimeSpent = std::function<std::vector<double>(std::size_t point, const MeanOf&)>;
 Figure time_figure(const Findings& findings, std::vector<std::string> uses, const TimeSpent& spent);
 
 /// A metric of the "checkpoints" table against the column `along`, for a few sweep points. A

@@ -1,5 +1,4 @@
-// An expedition's own figures: its maps, each rover's timeline, and what
-// reached Earth.
+// An expedition's own figures: its maps, each rover's timeline, and what reached Earth.
 #include <ranges>
 
 #include "analysis/report/figures/elements.hpp"

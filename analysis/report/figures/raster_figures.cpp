@@ -118,8 +118,7 @@ void add_raster_figures(const Findings& findings, Gallery& gallery) {
   if (gallery.figures.back().data.size() < 2) {
     gallery.notes.emplace_back(
         "For entropy and error against samples taken, run into a new folder with sample counts "
-        "such as "
-        "checkpoints = [2, 5, 10, 20] under [analysis].");
+        "such as checkpoints = [2, 5, 10, 20] under [analysis].");
   }
   if (preview["image"].is_null()) {
     gallery.notes.emplace_back("The raster has no positions, so there is no picture of the picks.");

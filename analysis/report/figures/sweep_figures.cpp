@@ -21,7 +21,7 @@ constexpr std::size_t most_map_panels = 36;
 constexpr std::size_t most_map_cells = 9000;
 constexpr std::size_t most_map_values = 50;
 
-/// ColorBrewer's brown to blue-green, and viridis: both hold for colour-blind readers.
+/// ColorBrewer's brown to blue-green, which holds for colour-blind readers.
 constexpr std::array<Colour, 11> worse_to_better{0x543005, 0x8c510a, 0xbf812d, 0xdfc27d,
                                                  0xf6e8c3, 0xf0f0f0, 0xc7eae5, 0x80cdc1,
                                                  0x35978f, 0x01665e, 0x003c30};
