@@ -18,6 +18,7 @@
 #include "scenarios/loading/toml_reader.hpp"
 #include "scenarios/running/replay.hpp"
 #include "scenarios/running/runner.hpp"
+#include "scenarios/running/shard_choice.hpp"
 #include "sim/config/errors.hpp"
 #include "sim/config/value_text.hpp"
 #include "sim/system/installation.hpp"
@@ -98,6 +99,7 @@ Scenario given_scenario(const Arguments& arguments) {
 }
 
 void run_command(const Arguments& arguments) {
+  parse_shard(arguments.shard);  // Refuses a bad one before the scenario, which may load slowly.
   const Study study(given_scenario(arguments));
   const fs::path out =
       arguments.out.empty() ? default_out(arguments.source) : fs::path(arguments.out);

@@ -3,7 +3,6 @@
 #include <charconv>
 #include <cstdlib>
 #include <fstream>
-#include <optional>
 #include <set>
 
 #include <fmt/format.h>
@@ -86,12 +85,17 @@ Shard checked(std::optional<std::uint64_t> index, std::optional<std::uint64_t> c
 
 }  // namespace
 
+std::optional<Shard> parse_shard(const std::string& text) {
+  if (text.empty()) return Shard();
+  if (text == "auto") return std::nullopt;
+  const std::size_t slash = std::min(text.find('/'), text.size());
+  return checked(whole_number(text.substr(0, slash)),
+                 whole_number(text.substr(std::min(slash + 1, text.size()))), text);
+}
+
 ShardChoice::ShardChoice(const std::string& text, const fs::path& out) {
-  if (text.empty()) return;
-  if (text != "auto") {
-    const std::size_t slash = std::min(text.find('/'), text.size());
-    shard_ = checked(whole_number(text.substr(0, slash)),
-                     whole_number(text.substr(std::min(slash + 1, text.size()))), text);
+  if (const std::optional<Shard> given = parse_shard(text)) {
+    shard_ = *given;
     return;
   }
   const auto task = variable("SLURM_ARRAY_TASK_ID");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "analysis/store/catalog.hpp"
@@ -19,6 +20,10 @@ struct TaskNumbers {
   }
   auto operator<=>(const TaskNumbers&) const = default;
 };
+
+/// Shard I of N for "I/N", the whole study for empty text, and nothing for "auto". Any other text
+/// is an InputError.
+std::optional<Shard> parse_shard(const std::string& text);
 
 class ShardChoice {
  public:
