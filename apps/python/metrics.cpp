@@ -4,7 +4,7 @@
 
 #include <pybind11/stl.h>
 
-#include "apps/python/policy_object.hpp"
+#include "apps/python/components.hpp"
 #include "sim/expedition/record.hpp"
 #include "sim/metric.hpp"
 #include "sim/raster/record.hpp"

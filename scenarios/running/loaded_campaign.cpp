@@ -4,7 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "environments/terrain/layer_options.hpp"
+#include "environments/formats/data_file.hpp"
+#include "environments/formats/table.hpp"
 #include "scenarios/loading/one_mission.hpp"
 #include "scenarios/worlds/given_reading.hpp"
 #include "sim/config/value_text.hpp"

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "analysis/statistics/design.hpp"
+#include "analysis/store/store.hpp"
 #include "scenarios/loading/one_mission.hpp"
 #include "scenarios/running/worker.hpp"
 #include "sim/config/errors.hpp"

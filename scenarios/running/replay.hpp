@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
-#include <span>
 #include <string>
+#include <vector>
 
-#include "analysis/store/store.hpp"
 #include "scenarios/loading/study.hpp"
 
 namespace sortie {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "scenarios/worlds/expedition_measurements.hpp"
-#include "sim/expedition/log.hpp"
 #include "sim/expedition/map_estimator.hpp"
 
 namespace sortie {
