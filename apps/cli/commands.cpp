@@ -139,7 +139,7 @@ void compare_command(const Arguments& arguments) {
   CsvWriter csv(print);
   export_comparisons(comparisons, csv);
   csv.flush();
-  for (const std::string& caveat : all_caveats(comparisons)) fmt::print(stderr, "{}\n", caveat);
+  warn(all_caveats(comparisons));
 }
 
 void report_command(const Arguments& arguments) { report(arguments.source, arguments.comparison); }

@@ -94,7 +94,7 @@ void MissionThread::run_mission(const Job& job, std::size_t policy, Batch& batch
   const Mission mission{policy, batch.trials.end, engine_};
   for (std::vector<double>& rows : rows_) rows.clear();
   if (job.keeps_events) {
-    run_example(job, mission, batch);
+    run_example(mission, batch);
   } else {
     simulator_->run(mission, rows_);
   }
@@ -127,13 +127,13 @@ void MissionThread::run_mission(const Job& job, std::size_t policy, Batch& batch
       std::runtime_error(name_mission(study_.catalog(), point_, batch) + ": " + error.what()));
 }
 
-void MissionThread::run_example(const Job& job, Mission mission, Batch& batch) {
+void MissionThread::run_example(Mission mission, const Batch& batch) {
   Value::List events;
   Trace trace([&](Value event) { events.push_back(std::move(event)); }, example_events_per_topic);
   mission.trace = &trace;
   simulator_->run(mission, rows_);
   store_.add_exhibit(batch.point, batch.policy, std::move(events));
-  if (mission.policy == 0) store_.add_exhibit(batch.point, "", study_.at(job.point).preview());
+  if (mission.policy == 0) store_.add_exhibit(batch.point, "", study_.at(point_).preview());
 }
 
 void MissionThread::hand_in(const Job& job) {

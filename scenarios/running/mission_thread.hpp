@@ -43,7 +43,7 @@ class MissionThread {
  private:
   void move_to(std::size_t point);
   void run_mission(const Job& job, std::size_t policy, Batch& batch);
-  void run_example(const Job& job, Mission mission, Batch& batch);
+  void run_example(Mission mission, const Batch& batch);
   void hand_in(const Job& job);
 
   const Study& study_;

@@ -81,13 +81,15 @@ void plan_point(std::size_t point, TrialRange share, std::size_t policies, const
   }
 }
 
-}  // namespace
-
+/// A shard takes an equal run of every point's trials, so shards cost the same however much points
+/// differ. The runs rotate from point to point, which spreads what does not divide evenly.
 TrialRange share_of(Shard shard, std::size_t point, std::uint32_t trials) {
   const std::uint64_t turn = (shard.index + point) % shard.count;
   return {static_cast<std::uint32_t>(trials * turn / shard.count),
           static_cast<std::uint32_t>(trials * (turn + 1) / shard.count)};
 }
+
+}  // namespace
 
 std::vector<Job> plan_jobs(const Catalog& study, Shard shard, const Store* store,
                            std::span<const std::string> redo) {

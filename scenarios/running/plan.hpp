@@ -20,10 +20,6 @@ struct Job {
   std::size_t missions() const { return trials.size() * policies.size(); }
 };
 
-/// A shard takes an equal run of every point's trials, so shards cost the same however much points
-/// differ. The runs rotate from point to point, which spreads what does not divide evenly.
-TrialRange share_of(Shard shard, std::size_t point, std::uint32_t trials);
-
 /// `store` may be null. The policies in `redo` count as not stored.
 std::vector<Job> plan_jobs(const Catalog& study, Shard shard, const Store* store,
                            std::span<const std::string> redo);

@@ -146,8 +146,7 @@ class ExpeditionSimulation final : public Simulation {
       settings.section("environment")["file"].fail(
           "the positions do not lie on a regular grid, or fill under a twentieth of it, so a "
           "transect policy has no route to follow. For scattered points, use a rover policy such "
-          "as "
-          "`lawnmower`, or type = \"survey\"");
+          "as `lawnmower`, or type = \"survey\"");
     }
     if (plan.instruments[plan.sampler()].is_for_rocks()) {
       settings.section("instruments")

@@ -1,4 +1,4 @@
-"""A Python policy's declared options."""
+"""The declared options of a Python policy or environment."""
 
 import dataclasses
 import inspect

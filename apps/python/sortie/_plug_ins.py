@@ -1,4 +1,4 @@
-"""Loads files of policies: Python source, or C++ shared libraries."""
+"""Loads plug-ins: Python source, or C++ shared libraries."""
 
 import os
 import sys
