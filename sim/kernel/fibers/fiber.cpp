@@ -14,17 +14,6 @@
 #endif
 
 namespace sortie {
-namespace {
-
-/// Hands Boost a stack that stays ours.
-struct LentStack {
-  boost::context::stack_context allocate() const { return stack; }
-  void deallocate(boost::context::stack_context& /*stack*/) const {}
-
-  boost::context::stack_context stack;
-};
-
-}  // namespace
 
 struct Fiber::Thread {
   /// Work for the thread's own stack.
@@ -62,25 +51,23 @@ Fiber::Fiber(std::function<Fiber&()> body)
   // Stacks whose tops lay at one offset in a page would all fight for the same cache lines.
   thread_local std::size_t fibers_made = 0;
   const std::size_t size = StackPool::stack_bytes - fibers_made++ % 16 * 256;
-  LentStack lent;
-  lent.stack.size = size;
-  lent.stack.sp = stack_ + size;
   sanitized_ = {stack_, size};
 #ifdef __SANITIZE_THREAD__
   sanitized_.state = __tsan_create_fiber(0);
 #endif
-  context_ = {std::allocator_arg, lent, [this](boost::context::fiber&& previous) {
-                arrive(std::move(previous));
-                Fiber& next = body_();
-                has_ended_ = true;
-                next.announce_switch();
-                return std::move(next.context_);
-              }};
+  context_ = boost::context::detail::make_fcontext(stack_ + size, size, start);
+}
+
+void Fiber::start(boost::context::detail::transfer_t from) {
+  Fiber& fiber = *static_cast<Fiber*>(from.data);
+  fiber.arrive(from.fctx);
+  Fiber& next = fiber.body_();
+  fiber.has_ended_ = true;
+  next.jump();
 }
 
 Fiber::~Fiber() {
   if (stack_ == nullptr) return;
-  context_ = {};
   thread_.stacks.give_back(stack_);
 #ifdef __SANITIZE_ADDRESS__
   // It frees its copy of a fiber's frames as the fiber is left for good, but they are in use until
@@ -98,7 +85,7 @@ Fiber::~Fiber() {
 
 Fiber& Fiber::current() { return *Thread::own().running; }
 
-void Fiber::announce_switch() {
+Fiber::Context Fiber::jump() {
   thread_.previous = std::exchange(thread_.running, this);
 #ifdef __SANITIZE_ADDRESS__
   __sanitizer_start_switch_fiber(&thread_.previous->sanitized_.state, sanitized_.bottom,
@@ -107,22 +94,22 @@ void Fiber::announce_switch() {
 #ifdef __SANITIZE_THREAD__
   __tsan_switch_to_fiber(sanitized_.state, 0);
 #endif
+  return boost::context::detail::jump_fcontext(context_, this).fctx;
 }
 
-void Fiber::arrive(boost::context::fiber&& previous) {
+void Fiber::arrive(Context previous) {
   Fiber& left = *thread_.previous;
 #ifdef __SANITIZE_ADDRESS__
   __sanitizer_finish_switch_fiber(sanitized_.state, &left.sanitized_.bottom, &left.sanitized_.size);
 #endif
-  left.context_.swap(previous);
+  left.context_ = previous;
 }
 
 void Fiber::resume() {
   Thread& thread = thread_;
   Fiber& caller = *thread.running;
   for (Fiber* next = this; next != &caller;) {
-    next->announce_switch();
-    caller.arrive(std::move(next->context_).resume());
+    caller.arrive(next->jump());
     if (thread.errand == nullptr) [[likely]]
       return;
 

@@ -6,7 +6,7 @@
 #include <functional>
 #include <memory>
 
-#include <boost/context/fiber.hpp>
+#include <boost/context/detail/fcontext.hpp>
 
 namespace sortie {
 
@@ -37,12 +37,18 @@ class Fiber {
   friend void switch_to_thread_stack(const std::function<void()>& work);
   struct Thread;
 
+  // Boost's `fiber` class is not safe to resume on another thread. Its newer releases keep the
+  // address of one thread's exception state across a switch, and then write to it.
+  using Context = boost::context::detail::fcontext_t;
+
   explicit Fiber(Thread& thread);
-  void announce_switch();
-  void arrive(boost::context::fiber&& previous);
+  static void start(boost::context::detail::transfer_t from);
+  /// Returns, once the caller is resumed, where the fiber that resumed it left off.
+  Context jump();
+  void arrive(Context previous);
 
   Thread& thread_;
-  boost::context::fiber context_;  ///< Empty while it runs.
+  Context context_ = nullptr;  ///< Where it left off.
   bool has_ended_ = false;
   std::function<Fiber&()> body_;
   char* stack_ = nullptr;
