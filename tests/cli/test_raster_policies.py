@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.optimize
 
 from tests.benchmarks.peers import raster_peer as peer
 
@@ -48,6 +49,11 @@ class FirstSample:
         self.integers = lambda _: point
 
 
+def nnls_by_bounds(basis, point):
+    fit = scipy.optimize.lsq_linear(basis, point, (0, np.inf), method="bvls", tol=1e-14)
+    return fit.x, np.linalg.norm(fit.fun)
+
+
 @pytest.mark.parametrize(
     ("mode", "policies"),
     [
@@ -55,7 +61,9 @@ class FirstSample:
         ("stream", ["grid", *SIGMAS, "agmm-p-wrong"]),
     ],
 )
-def test_the_papers_policies_pick_what_numpy_picks(sortie, mode, policies):
+def test_the_papers_policies_pick_what_numpy_picks(sortie, monkeypatch, mode, policies):
+    if scipy.__version__.startswith("1.15."):  # Its nnls can miss the least residual.
+        monkeypatch.setattr(peer, "nnls", nnls_by_bounds)
     trial = seen_trial(sortie, 30)
     sortie.run(scenario(mode, policies, samples=30))
     picks, scores = table(sortie, "--table", "picks"), table(sortie).set_index("policy")

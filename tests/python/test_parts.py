@@ -98,8 +98,8 @@ def test_a_function_is_read_at_the_rover_and_an_array_at_its_site(metric):
 
 
 def test_a_fleet_and_a_learner_meet_python_parts_too(metric):
-    pytest.importorskip("gymnasium")
     metric("expedition", lambda record: len(record.readings), better="higher")
+    pytest.importorskip("gymnasium")
     fleet = SLOPE | {"rovers": {"speed": 1, "count": 2}}
     assert list(sortie.run(fleet, keep=False).missions.mine) == [6, 6]
     env = sortie.gym.make(fleet, metric="mine", gains=True)
@@ -132,8 +132,8 @@ def test_a_metric_must_return_a_number(transect, metric, returned, message):
 
 
 def test_an_exception_ends_the_study_or_the_episode_and_no_more(transect, metric):
-    pytest.importorskip("gymnasium")
     metric("transect", lambda record: 1 / record.samples)
+    pytest.importorskip("gymnasium")
     with pytest.raises(sortie.PolicyError, match="ZeroDivisionError") as caught:
         sortie.run(transect({"random": {"probability": 0}}), keep=False)
     assert isinstance(caught.value.__cause__, ZeroDivisionError)
