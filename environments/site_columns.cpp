@@ -100,7 +100,7 @@ bool SiteRows::next(std::initializer_list<std::size_t> place) {
   const auto is_empty = [&](std::size_t column) { return std::isnan(table_.number(column)); };
   while (table_.next()) {
     const std::optional<std::uint32_t> known = classes.find(table_.cell(used_[0]));
-    if (!known && table_.is_summary(summary_words)) {
+    if (!known && table_.is_total()) {
       ++summaries_;
       continue;
     }

@@ -10,9 +10,6 @@
 
 namespace sortie {
 
-/// What starts a spreadsheet's row of totals.
-constexpr const char* summary_words = " total totals sum mean average ";
-
 struct SiteOptions : FileOptions {
   std::string class_column = "class";
   std::string outcome_column = "outcome";

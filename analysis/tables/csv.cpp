@@ -43,6 +43,17 @@ void RowSink::value(const Value& value) {
   text(to_label(value));
 }
 
+void RowSink::start_row() {
+  for (const Value& cell : row_start_) value(cell);
+}
+
+void CsvWriter::set_row_start(const Value::List& cells) {
+  const std::size_t written = buffer_.size();
+  for (const Value& cell : cells) value(cell);
+  row_start_text_.assign(buffer_, written);
+  buffer_.resize(written);
+}
+
 void CsvWriter::number(double value) {
   if (!std::isnan(value)) append_number(buffer_, value);
   buffer_ += ',';

@@ -20,6 +20,13 @@ class RowSink {
 
   /// A number as a number; anything else as its label.
   void value(const Value& value);
+
+  /// Many rows begin alike. This sets the cells that each later `start_row` writes.
+  virtual void set_row_start(const Value::List& cells) { row_start_ = cells; }
+  virtual void start_row();
+
+ private:
+  Value::List row_start_;
 };
 
 /// Hands its text over in large pieces, so that memory stays bounded. Call `flush` at the end.
@@ -30,11 +37,14 @@ class CsvWriter final : public RowSink {
   void number(double value) override;
   void text(std::string_view value) override;
   void end_row() override;
+  void set_row_start(const Value::List& cells) override;
+  void start_row() override { buffer_ += row_start_text_; }
   void flush();
 
  private:
   std::function<void(std::string_view)> write_;
   std::string buffer_;
+  std::string row_start_text_;
 };
 
 }  // namespace sortie

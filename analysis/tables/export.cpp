@@ -25,11 +25,14 @@ void write_cell_header(const Catalog& catalog, RowSink& out) {
   out.text("policy");
 }
 
-void write_cell(const Catalog& catalog, Cell cell, RowSink& out) {
+Value::List labels_of(const Catalog& catalog, Cell cell) {
   const Grid& grid = catalog.grid();
+  Value::List labels;
+  labels.reserve(grid.axes().size() + 1);
   for (std::size_t axis = 0; axis < grid.axes().size(); ++axis)
-    out.value(grid.value(cell.point, axis));
-  out.text(catalog.policies()[cell.policy]);
+    labels.push_back(grid.value(cell.point, axis));
+  labels.emplace_back(catalog.policies()[cell.policy]);
+  return labels;
 }
 
 void export_stored(const Store& store, std::size_t table, RowSink& out) {
@@ -41,10 +44,11 @@ void export_stored(const Store& store, std::size_t table, RowSink& out) {
   out.end_row();
 
   for_each_cell(catalog, [&](Cell cell) {
+    out.set_row_start(labels_of(catalog, cell));
     store.read(cell, table, [&](const Block& block) {
       throw_if_interrupted();
       for (std::size_t row = 0; row < block.rows(); ++row) {
-        write_cell(catalog, cell, out);
+        out.start_row();
         out.number(block.trial(row));
         for (std::size_t c = 0; c < columns.size(); ++c) {
           if (columns[c].names.empty()) {
@@ -67,11 +71,12 @@ void export_summary(const Store& store, RowSink& out) {
   out.end_row();
 
   for_each_cell(catalog, [&](Cell cell) {
+    out.set_row_start(labels_of(catalog, cell));
     const std::vector<Estimate> estimates = summarise(store, cell);
     for (std::size_t m = 0; m < metrics.size(); ++m) {
       const Estimate& estimate = estimates[m];
       if (estimate.count() == 0) continue;
-      write_cell(catalog, cell, out);
+      out.start_row();
       out.text(metrics[m].name);
       const double mean = estimate.mean();
       const double margin = estimate.margin();
@@ -109,7 +114,7 @@ void export_point_comparisons(const Store& store, RowSink& out) {
     for (const Comparison& comparison : comparisons) {
       if (cell.policy == comparison.baseline) continue;
       const ConditionResult& result = comparison.levels[cell.policy].conditions[cell.point];
-      write_cell(store.catalog(), cell, out);
+      for (const Value& label : labels_of(store.catalog(), cell)) out.value(label);
       write_difference(comparison, result.difference, !std::isnan(result.adjusted_p), out);
       out.number(result.adjusted_p);
       out.text(standing_word(result.standing, comparison.metric.better));

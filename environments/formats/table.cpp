@@ -194,6 +194,15 @@ bool Table::is_summary(std::string_view words) {
   return is_among(words, word);
 }
 
+bool Table::is_total() {
+  constexpr std::string_view totals = " total totals sum mean ";
+  if (is_summary(totals)) return true;
+  if (has_average_class_ || !is_summary(" average ")) return false;
+  for (Table below = *this; !has_average_class_ && below.next();)
+    has_average_class_ = !below.is_summary(totals);
+  return !has_average_class_;
+}
+
 double Table::required_number(std::size_t column) {
   const double found = number(column);
   if (std::isnan(found)) throw complaint(column, "a number");

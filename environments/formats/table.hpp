@@ -40,6 +40,8 @@ class Table {
   std::string_view cell(std::size_t column) { return text_.cells()[column]; }
   /// Whether the row starts with one of these words, as a spreadsheet's row of totals does.
   bool is_summary(std::string_view words);
+  /// The same for a table of sites, where "average" is a class unless only totals follow it.
+  bool is_total();
   /// NaN for a missing value, and `text_mark` for text or an infinity.
   double number_or_text(std::size_t column) {
     const double found =
@@ -71,6 +73,7 @@ class Table {
   std::size_t header_line_ = 0;
   std::size_t rows_ = 0;
   std::vector<double> numbers_;
+  bool has_average_class_ = false;
 };
 
 }  // namespace sortie

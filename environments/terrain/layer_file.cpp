@@ -45,7 +45,7 @@ LayerFile read_column(Table& table, const LayerOptions& layer, const TerrainOpti
   std::vector<double> read;
   std::size_t unplaced = 0;
   while (table.next()) {
-    if (table.is_summary(summary_words) || std::isnan(table.number(x) + table.number(y))) {
+    if (table.is_total() || std::isnan(table.number(x) + table.number(y))) {
       ++unplaced;
       continue;
     }

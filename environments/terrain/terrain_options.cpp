@@ -96,7 +96,11 @@ void TerrainOptions::read_layers(const Section& table) {
     }
     layer.name = name;
     if (!layer.is_read() || layer.file || !file) return layer;
-    static_cast<FileOptions&>(layer) = *this;
+    for (const auto key : {&FileOptions::decimal, &FileOptions::encoding, &FileOptions::sheet,
+                           &FileOptions::dataset}) {
+      if (!(layer.*key)) layer.*key = this->*key;
+    }
+    if (layer.channel_axis.is_null()) layer.channel_axis = channel_axis;
     layer.file = file;
     return layer;
   };

@@ -66,7 +66,7 @@ std::vector<Position> read_rock_file(const RockOptions& options, const std::stri
   const std::size_t y = table.column(options.y_column);
   std::vector<Position> positions;
   while (table.next()) {
-    if (!table.is_summary(summary_words))
+    if (!table.is_total())
       positions.push_back({table.required_number(x), table.required_number(y)});
   }
   return positions;

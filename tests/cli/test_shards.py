@@ -89,3 +89,7 @@ def test_a_refused_task_touches_nothing(sortie):
     sortie.write("study.toml", "seed = 2\n" + STUDY)
     assert "seed was" in array_task(sortie, 1, range(1, 3), status=2)
     assert contents(sortie.folder / "parts/shard-0-of-2") == before
+
+
+def test_a_bad_shard_is_refused_before_the_scenario_is_read(sortie):
+    assert "--shard" in sortie("run", "absent.toml", "--shard", "2/2", status=2).stderr

@@ -176,6 +176,15 @@ def test_the_channels_may_lie_along_any_axis(files, sortie, axis, order):
         assert np.array_equal(files.read(name, channel_axis=axis)[1], POINTS)
 
 
+def test_a_layer_in_the_maps_own_file_reads_its_own_array(files, sortie):
+    with h5py.File(sortie.folder / "maps.h5", "w") as file:
+        file["class"] = np.arange(20).reshape(4, 5) % 2
+        file["iron"] = np.arange(20.0).reshape(4, 5) + 700
+    options = {"dataset": "class", "classes": ["0", "1"], "success": [0.1, 0.9]}
+    options["layers.iron.dataset"] = "iron"
+    assert "700 to 719" in files.check("maps.h5", "terrain", **options)
+
+
 def test_a_short_first_axis_is_pointed_out(files, sortie):
     report = files.check("channels_first.npy")
     assert "40 points, 37 channels" in report and "(2, 20, 37)" in report

@@ -226,6 +226,25 @@ def test_what_is_missing_makes_no_class(files):
     assert "2 classes" in report and "left out 4 rows" in report
 
 
+def test_average_is_a_class_unless_it_comes_below_the_data(files, sortie):
+    rows = "class,x,y,outcome,iron\ngood,0,0,1,1\naverage,1,0,0,2\npoor,0,1,0,3\n"
+    sortie.write("rated.csv", rows + "average,1,1,1,40\n")
+    assert "4 rows in 3 classes" in files.check("rated.csv", "survey")
+    report = files.check("rated.csv", "terrain", **{"layers.iron.column": "iron"})
+    assert "3 classes" in report and "left out" not in report
+    sortie.write(
+        "summed.csv", rows.replace("average", "fair") + "Average,0.3,0.3,0.3,2\nSum,1,1,1,6"
+    )
+    report = files.check("summed.csv", "survey")
+    assert "3 rows in 3 classes" in report and "2 rows: a total" in report
+
+
+def test_a_folder_of_lines_keeps_a_point_with_counts_only_in_other_channels(files, sortie):
+    sortie.write("scan/line1.csv", "Si,Fe\n7,100\n0,500\n0,0\n")
+    sortie.write("scan/line2.csv", "Si,Fe\n0,300\n9,200\n8,0\n")
+    assert files.read("scan", channels=["Si"])[1].ravel().tolist() == [7, 0, 0, 9, 8]
+
+
 def test_a_condition_makes_the_outcome(files, sortie):
     report = files.check("log.csv", "survey", class_column="lith", outcome="alteration > 0")
     assert "basalt: 2 rows, success rate 0.500" in report and "left out 1 row" in report

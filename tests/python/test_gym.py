@@ -219,6 +219,8 @@ def test_an_action_outside_the_space_is_refused_and_the_mission_goes_on(transect
 def test_what_is_no_scenario_or_count_is_refused(transect):
     with pytest.raises(sortie.InputError, match="expected a file, a name or a dict"):
         sortie.gym.make(None)
+    with pytest.raises(sortie.InputError, match="expected a file, a name or a dict"):
+        sortie.run(42)
     for count in (0, 2.0, 10**6):
         with pytest.raises(sortie.InputError, match="from 1"):
             sortie.gym.make_vec(transect(None), count)

@@ -98,8 +98,8 @@ class Sitting {
 
  private:
   std::string write_script(const Figure& figure, Fonts& fonts) const {
-    script_.write(gnuplot_script(figure, Format::svg, fonts, svg_.path()) +
-                  gnuplot_script(figure, Format::pdf, fonts, pdf_.path()));
+    script_.write(gnuplot_script(figure, FigureFormat::svg, fonts, svg_.path()) +
+                  gnuplot_script(figure, FigureFormat::pdf, fonts, pdf_.path()));
     return script_.path();
   }
 

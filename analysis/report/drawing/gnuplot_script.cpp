@@ -86,7 +86,7 @@ std::string data_of(const Layer& layer) {
 /// terminal and lets long names collide, so every word is placed here, as a label.
 class Script {
  public:
-  Script(const Figure& figure, Format format, Fonts& fonts)
+  Script(const Figure& figure, FigureFormat format, Fonts& fonts)
       : figure_(figure),
         format_(format),
         fonts_(fonts),
@@ -114,7 +114,7 @@ class Script {
 
   std::string text(const std::filesystem::path& output) const {
     const std::string terminal =
-        format_ == Format::svg
+        format_ == FigureFormat::svg
             ? fmt::format("svg size {},{} fixed\ndot = 0.9; pen = 1", width_, depth_)
             : fmt::format("pdfcairo size {}in,{}in fontscale 0.5625\ndot = 0.55; pen = 1.4",
                           width_ / 96, depth_ / 96);
@@ -143,8 +143,8 @@ class Script {
                 std::string_view how) {
     if (text.empty()) return;
     // The SVG terminal escapes every ampersand but one that opens a hexadecimal entity.
-    if (format_ == Format::svg) boost::replace_all(text, "&#x", "&#x26;#x");
-    if (format_ == Format::pdf) text = fonts_.drawable(text);
+    if (format_ == FigureFormat::svg) boost::replace_all(text, "&#x", "&#x26;#x");
+    if (format_ == FigureFormat::pdf) text = fonts_.drawable(text);
     add("set label {} at {}, {} {} front tc {}\n", string_literal(text), x, y, how, rgb(ink));
   }
 
@@ -269,7 +269,7 @@ class Script {
   }
 
   const Figure& figure_;
-  Format format_;
+  FigureFormat format_;
   Fonts& fonts_;
   Scale x_;
   Scale y_;
@@ -285,7 +285,7 @@ class Script {
 
 }  // namespace
 
-std::string gnuplot_script(const Figure& figure, Format format, Fonts& fonts,
+std::string gnuplot_script(const Figure& figure, FigureFormat format, Fonts& fonts,
                            const std::filesystem::path& output) {
   return Script(figure, format, fonts).text(output);
 }

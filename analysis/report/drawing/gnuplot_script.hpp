@@ -9,9 +9,9 @@
 
 namespace sortie {
 
-enum class Format { svg, pdf };
+enum class FigureFormat { svg, pdf };
 
-std::string gnuplot_script(const Figure& figure, Format format, Fonts& fonts,
+std::string gnuplot_script(const Figure& figure, FigureFormat format, Fonts& fonts,
                            const std::filesystem::path& output);
 
 }  // namespace sortie

@@ -68,6 +68,7 @@ def run(
     for file in one_or_many(plugins):
         load_plugin(file)
     refuse_rebuilt_libraries()
+    _check_kind(scenario)
     folder = _default_folder(scenario) if out is None else Path(out)
     inputs = SavedInputs(folder)
     try:
@@ -89,6 +90,11 @@ def run(
     return results
 
 
+def _check_kind(scenario: object) -> None:
+    if not isinstance(scenario, Mapping | str | os.PathLike):
+        raise InputError(f"scenario: found {scenario!r:.60}, expected a file, a name or a dict")
+
+
 def _default_folder(scenario: File | Mapping[str, Any]) -> Path:
     if isinstance(scenario, Mapping):
         return Path("results", time.strftime("%Y%m%d-%H%M%S-") + os.urandom(3).hex())
@@ -98,9 +104,8 @@ def _default_folder(scenario: File | Mapping[str, Any]) -> Path:
 def _read(
     scenario: File | Mapping[str, Any], settings: Mapping[str, object], inputs: SavedInputs
 ) -> _core.Scenario:
+    _check_kind(scenario)
     is_dict = isinstance(scenario, Mapping)
-    if not is_dict and not isinstance(scenario, str | os.PathLike):
-        raise InputError(f"scenario: found {scenario!r:.60}, expected a file, a name or a dict")
     read = _core.Scenario(plain(scenario, "", inputs.save if is_dict else None))
     inputs.scenario_folder = Path(read.folder())
     for key, value in settings.items():

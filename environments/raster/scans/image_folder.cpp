@@ -62,6 +62,9 @@ void join_tables(Paths paths, const ScanRequest& request, LoadedScan& scan) {
     }
     if (points.channels != all.channels) part.fail("has other channels than " + paths[0].string());
     check_raster_size(request.path.string(), all.points() + points.points(), all.channels.size());
+    scan.has_other_counts.resize(all.points());
+    scan.has_other_counts.append_range(line.has_other_counts);
+    scan.has_negatives |= line.has_negatives;
     all.counts.append_range(points.counts);
     const bool has_y = std::ranges::any_of(points.positions, [](Position at) { return at.y != 0; });
     for (std::size_t i = 0; i < points.points(); ++i) {
