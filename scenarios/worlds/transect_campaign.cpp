@@ -35,6 +35,11 @@ class TransectCampaign final : public Campaign {
     if (!given.has("cue")) given["cue"].expected("the site's class");
     const bool success = yes_or_no(given["value"]);
     if (given.has("order")) {
+      if (is_pending_.empty()) {
+        throw InputError(
+            "a transect cannot be resumed from its picks, which leave out the sites that it "
+            "passed. Without `order`, readings count as known before the start");
+      }
       const std::size_t pick = whole_number(given["order"], 1, is_pending_.size()) - 1;
       if (!is_pending_[pick]) throw InputError("that pick has a reading already");
       is_pending_[pick] = false;

@@ -135,6 +135,14 @@ def test_on_a_transect_it_decides_as_in_simulation(transect, policy):
     assert agent.is_done
 
 
+def test_a_transect_takes_earlier_readings_but_not_earlier_picks(transect):
+    readings = pd.DataFrame({"order": [1, 2], "cue": ["a", "b"], "value": [1, 0]})
+    with pytest.raises(sortie.InputError, match="cannot be resumed from its picks"):
+        sortie.Agent("greedy", transect(None), readings=readings)
+    agent = sortie.Agent("greedy", transect(None), readings=readings.drop(columns="order"))
+    assert agent.ask("c").order == 1
+
+
 @pytest.mark.parametrize(
     "kind, policy", [("field", "tour-planner"), ("field", "foraging"), ("cache", "cache-planner")]
 )
