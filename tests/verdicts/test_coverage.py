@@ -190,7 +190,7 @@ def test_a_worker_refuses_a_file_that_was_replaced_during_the_run(sortie):
     with subprocess.Popen(command, cwd=sortie.folder, stderr=subprocess.PIPE, text=True) as run:
         try:
             while not (sortie.folder / "out/results.sqlite").exists():
-                assert run.poll() is None
+                assert run.poll() is None, run.stderr.read()
                 time.sleep(0.002)
             os.replace(sortie.write("new.csv", "class,outcome\na,0\n"), sortie.folder / "log.csv")
             said = run.communicate(timeout=200)[1]
