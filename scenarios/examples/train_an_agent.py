@@ -10,7 +10,7 @@ import sortie.gym
 
 SCENARIO = {
     "title": "A trained agent against the built-in policies",
-    "trials": 2000,
+    "trials": 500,
     "mission": {"time_budget": 100, "search_cost": 0.2, "sample_cost": 4},
     "environment": {"type": "patchy", "arrival": [30, 10, 3, 1], "success": [0.2, 0.7, 0.4, 0.6]},
     "policies": {"random": {}, "foraging": {}, "trained": {}},
@@ -19,7 +19,7 @@ SCENARIO = {
 
 
 def features(observations: np.ndarray) -> np.ndarray:
-    return np.insert(observations - 0.5, 0, 1, axis=-1)
+    return np.concatenate([np.ones_like(observations[..., :1]), observations - 0.5], axis=-1)
 
 
 def train(envs: sortie.gym.VectorEnv, rounds: int = 80) -> np.ndarray:

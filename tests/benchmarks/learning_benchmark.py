@@ -49,20 +49,22 @@ def stepping_rows() -> Iterator[list[str]]:
 
 def planning_rows(folder: Path) -> Iterator[list[str]]:
     """A plan is one mission with no score, so a study of one trial is its yardstick."""
-    cases: Any = (
-        (
-            "raster",
-            "cone-planner",
-            [{"environment.width": width, "mission.sample_budget": 90} for width in (60, 600)],
-        ),
-        ("field", "tour-planner", [{"mission.time_budget": f"{sols}sol"} for sols in (4, 40)]),
-    )
-    for kind, policy, sizes in cases:
+    scans = {
+        f"{width} points wide": [
+            f"--set=environment.width={width}",
+            "--set=mission.sample_budget=90",
+        ]
+        for width in (60, 600)
+    }
+    drives = {f"{sols} sols": [f"--set=mission.time_budget={sols}sol"] for sols in (4, 40)}
+    for kind, policy, sizes in (
+        ("raster", "cone-planner", scans),
+        ("field", "tour-planner", drives),
+    ):
         scenario = folder / f"{kind}.toml"
         text = command("new", kind)
         scenario.write_text(f"{text[: text.index('[policies.')]}[policies.{policy}]")
-        for size in sizes:
-            flags = [word for key, value in size.items() for word in ("--set", f"{key}={value}")]
+        for size, flags in sizes.items():
             plan = ["plan", scenario, "--policy", policy, *flags]
             picks = command(*plan).splitlines()
             (folder / "half.csv").write_text("\n".join(picks[: len(picks) // 2]))
@@ -70,8 +72,8 @@ def planning_rows(folder: Path) -> Iterator[list[str]]:
             rest = cpu_seconds(partial(command, *plan, "--readings", folder / "half.csv"))
             study = run_seconds(scenario, "--trials", 1, *flags)
             yield [
-                policy,
-                *flags[1:2],
+                f"`{policy}`",
+                size,
                 f"{len(picks) - 1}",
                 *(f"{each:.2f} s" for each in (whole, rest, study)),
             ]
@@ -90,5 +92,5 @@ def main() -> None:
         stepping_rows(),
     )
     with tempfile.TemporaryDirectory() as folder:
-        header = ["policy", "size", "picks", "plan", "its second half", "a study of one trial"]
+        header = ["policy", "size", "picks", "`plan`", "its second half", "a study of one trial"]
         print_table(header, planning_rows(Path(folder)))

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from tests.benchmarks.timing import ROOT, cpu_seconds, in_turns, print_table, run_seconds
 from tests.benchmarks.transect_benchmark import CHEAP_COSTS, foraging_only, in_simpy, points_of
@@ -13,11 +14,11 @@ PACKAGE = ROOT / "build/python"
 MINE = ("--set", "policies.foraging.type=my-foraging")
 
 
-def in_this_process(scenario: Path, trials: int) -> float:
+def in_this_process(scenario: Path, **keywords: Any) -> float:
     import sortie
 
     with tempfile.TemporaryDirectory() as out:
-        return cpu_seconds(lambda: sortie.run(scenario, out, trials=trials, threads=1), 1)
+        return cpu_seconds(lambda: sortie.run(scenario, out, threads=1, **keywords), 1)
 
 
 def in_new_interpreter(scenario: Path, *arguments: object) -> float:
@@ -35,7 +36,7 @@ def compare_front_ends(name: str, scenario: Path, trials: int) -> list[str]:
     plug_in = ("--plugin", ROOT / "build/plug_ins/libforaging.so", *MINE)
     command_line, *others = in_turns(
         lambda: run_seconds(scenario, *flags, repeats=1),
-        lambda: in_this_process(scenario, trials),
+        lambda: in_this_process(scenario, trials=trials),
         lambda: in_new_interpreter(scenario, *flags),
         lambda: run_seconds(scenario, *flags, *plug_in, repeats=1),
     )

@@ -81,6 +81,6 @@ def gain_rows() -> Iterator[list[str]]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        print_table(["CPU time (for each decision)", "generator", "sun"], power_rows(Path(folder)))
+        print_table(["mode", "generator", "sun"], power_rows(Path(folder)))
         print_table(["CPU time", "1,000 sols against 100"], length_rows(Path(folder)))
     print_table(["on board against on Earth", "samples", "map error"], gain_rows())

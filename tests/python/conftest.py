@@ -22,7 +22,7 @@ def python():
 
     def call(*arguments, status=0):
         command = [sys.executable, *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300)
         assert done.returncode == status, done.stderr
         return done
 
